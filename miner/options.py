@@ -1,0 +1,48 @@
+"""Checks on the numbers that callers give."""
+
+import math
+from fractions import Fraction
+from numbers import Integral
+
+from miner.errors import MinerError
+
+Support = int | float | str
+
+
+def whole_number(name: str, value: object, least: int = 1) -> int:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise MinerError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def decimal(name: str, value: object) -> Fraction:
+    """The number as it is written, so that 0.07 is exactly 7/100. `7%` is too."""
+    text = str(value).strip()
+    try:
+        return Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        raise MinerError(f"{name} must be a number, not {value!r}.") from None
+
+
+def support_rows(value: Support, row_count: int) -> int:
+    """A support threshold in rows. A whole number is rows already; anything else is a share.
+
+    >>> support_rows(0.07, 100), support_rows("5%", 30), support_rows(1, 30), support_rows(1.0, 30)
+    (7, 2, 1, 30)
+    """
+    number = decimal("min_support", value)
+    is_rows = isinstance(value, Integral) or str(value).strip().isdigit()
+    rows = math.ceil(number if is_rows else number * row_count)
+    if not 1 <= rows <= row_count:
+        raise MinerError(
+            f"min_support {value} means {rows:,} rows, but it must be from 1 to {row_count:,}. "
+            "Give a whole number of rows, or a share such as 0.05 or '5%'."
+        )
+    return rows
+
+
+def confidence_share(value: float | str) -> Fraction:
+    share = decimal("min_confidence", value)
+    if not 0 <= share <= 1:
+        raise MinerError(f"min_confidence must be from 0 to 1 (or '0%' to '100%'), not {value}.")
+    return share

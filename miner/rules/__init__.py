@@ -1,0 +1,1 @@
+"""Association rules: where they come from, and their statistics."""
