@@ -1,5 +1,7 @@
 """Reading people's files."""
 
-from miner.io.loading import load
+from miner.io import limits
+from miner.io.layout import LAYOUTS, AmbiguousLayout
+from miner.io.loading import Preview, load, preview
 
-__all__ = ["load"]
+__all__ = ["LAYOUTS", "AmbiguousLayout", "Preview", "limits", "load", "preview"]

@@ -1,23 +1,196 @@
 """From a file to a dataset."""
 
-import csv
-from dataclasses import replace
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from miner.dataset import Dataset
+from miner.errors import MinerError, quoted, unknown
+from miner.io import headers
+from miner.io.baskets import item_names, read_baskets
+from miner.io.files import Source, is_path
+from miner.io.formats import Tabular, open_sheet
+from miner.io.gene_items import with_gene_groups
+from miner.io.layout import LAYOUTS, column_layout, has_columns, is_bare_long
+from miner.io.long import read_long
+from miner.io.reading import Choice, Reading
+from miner.io.sheets import Sheet
+from miner.io.table import Table, column_names, header_row
+from miner.io.values import Values, read_values
+from miner.io.wide import read_wide
+
+PLACEHOLDERS = frozenset({"none", "null", "nan", "na", "n/a", "#n/a", "unknown", "missing", "-", "?"})
+PREVIEW_LINES = 20
 
 
-def load(source: Any, class_column: int | None = None, values: Any = None) -> Dataset:
-    path = Path(source)
-    lines = [line for line in path.read_text().splitlines() if line.strip() and line[0] not in "#%@"]
-    rows = [line.split() for line in lines] if path.suffix == ".dat" else list(csv.reader(lines))
-    rows = [[cell.strip() for cell in row if cell.strip()] for row in rows]
-    if path.with_suffix(".names").exists():
-        names = path.with_suffix(".names").read_text().splitlines()
-        rows = [[names[int(cell) - 1] for cell in row] for row in rows]
-    classes = None if class_column is None else [row.pop(class_column) for row in rows]
-    table = None if values is None else pd.read_csv(values, index_col=0).to_dict()
-    return replace(Dataset.from_transactions(rows, classes, table), row_noun="baskets")
+def load(
+    source: Tabular,
+    layout: str | None = None,
+    basket: str | Iterable[str] | None = None,
+    item: str | None = None,
+    quantity: Choice = None,
+    class_column: str | int | None = None,
+    values: Values | None = None,
+    sheet: str | int | None = None,
+    *,
+    names: Source | None = None,
+    price: Choice = None,
+    category: Choice = None,
+    ignore: str | Iterable[str] = (),
+    ranges: int = 4,
+) -> Dataset:
+    """Read a path, an open file or a frame. What is left as None is worked out; `data.notes` says how.
+
+    layout: "baskets", "long", "onehot" or "table".
+    basket, item: the columns of a long table. The basket may take several.
+    quantity, price, category: more columns of a long table. False turns down a guessed one.
+    class_column: a column; for baskets 0 or -1, the first or last item of each.
+    values: a table whose first column is the item, or {column: {item: number}}.
+    names: a file whose line n names item n. NAME.names beside NAME.dat is found by itself.
+    ignore: columns to leave out.
+    ranges: how many quantile ranges a table's numbers fall into.
+    """
+    if layout is not None and layout not in LAYOUTS:
+        raise unknown("layout", layout, LAYOUTS)
+    if not isinstance(ranges, int | np.integer) or not 2 <= ranges <= 1000:
+        raise MinerError(f"ranges must be a whole number from 2 to 1,000, not {ranges!r}.")
+    grid = open_sheet(source, sheet)
+    reading = Reading(
+        layout,
+        grid.sheet,
+        _listed(basket),
+        item,
+        quantity,
+        price,
+        category,
+        class_column,
+        _listed(ignore),
+        ranges,
+    )
+    named = item_names(grid, _names_beside(source) if names is None else names)
+    data = with_gene_groups(_read(grid, reading, named))
+    notes = [*data.notes, *_doubts(data)]
+    if len(grid.sheets) > 1:
+        notes.insert(0, f"Read the sheet {grid.sheet!r}, one of {quoted(grid.sheets)}.")
+    if values is not None:
+        data = replace(data, values={**data.values, **read_values(values, data, named, notes)})
+    return replace(data, reading=asdict(reading), notes=tuple(notes))
+
+
+@dataclass(frozen=True)
+class Preview:
+    sheets: list[str]  # empty unless the file is a workbook
+    columns: list[str]  # the names that load's keywords accept
+    head: pd.DataFrame  # the first lines, as text
+
+
+def preview(source: Tabular, sheet: str | int | None = None) -> Preview:
+    """The top of a file, without reading the rest or settling its layout."""
+    grid = open_sheet(source, sheet, head_only=True)
+    top = header_row(grid)
+    header = grid.head[top]
+    headed = has_columns(grid, top)
+    lines = [row for row in grid.head[top + 1 if headed else 0 :] if any(row)]
+    if headed and lines and all(any(row[len(header) :]) for row in lines):
+        header = ["", *header]
+    width = max(len(header), *map(len, lines[:PREVIEW_LINES]), 0)
+    numbered = column_names([""] * width)
+    names = numbered if is_bare_long(grid) else column_names(header + [""] * (width - len(header)))
+    padded = [row + [""] * (width - len(row)) for row in lines[:PREVIEW_LINES]]
+    head = pd.DataFrame(padded, columns=names if headed else numbered, dtype="str")
+    used = [i for i, cell in enumerate(header) if cell or any(row[i] for row in padded)]
+    return Preview(list(grid.sheets), [names[i] for i in used], head.iloc[:, used] if headed else head)
+
+
+def _read(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Dataset:
+    top = header_row(sheet)
+    if reading.layout is None and (reading.item or reading.quantity or reading.price or reading.category):
+        reading.layout = "long"
+    bare = reading.layout in (None, "long") and not sheet.has_header and is_bare_long(sheet)
+    if bare:
+        reading.layout = "long"
+    by_name = reading.basket or reading.ignore or str(reading.class_column) not in ("None", "0", "-1")
+    if reading.layout is None and not by_name and (names or not has_columns(sheet, top)):
+        reading.layout = "baskets"
+    if reading.layout == "baskets":
+        unused = _unused(reading, "basket", "item", "quantity", "price", "category", "ignore")
+        data = read_baskets(sheet, reading, names)
+        return replace(data, notes=(*data.notes, *unused))
+    table = Table(sheet, None if bare else top)
+    free = _find_columns(table, reading)
+    layout = reading.layout or _layout(table, reading, free)
+    if layout == "long":
+        data = read_long(table, reading, free)
+        reading.layout, unused = layout, []
+    else:
+        reading.layout = layout
+        unused = _unused(reading, "item", "quantity", "price", "category")
+        data = read_wide(table, reading, free)
+    return replace(data, notes=(*data.notes, *table.notes, *unused))
+
+
+def _layout(table: Table, reading: Reading, free: list[str]) -> str:
+    if not free:
+        raise MinerError(f"No column of {table.name} is left to give items. Ignore fewer columns.")
+    repeats = not any(table.columns[name].is_unique for name in reading.basket)
+    if reading.basket and (repeats or headers.named(headers.ITEM, free)):
+        return "long"
+    return column_layout(table, free)
+
+
+def _find_columns(table: Table, reading: Reading) -> list[str]:
+    """Put the table's own spelling into `reading`. The result is the columns that have no role yet."""
+    reading.basket = [table.find(name) for name in reading.basket]
+    reading.ignore = [table.find(name) for name in reading.ignore]
+    taken = {*reading.basket, *reading.ignore}
+    for role in ("item", "quantity", "price", "category", "class_column"):
+        wanted = getattr(reading, role)
+        if wanted is not None and wanted is not False:
+            setattr(reading, role, table.find(wanted))
+            if reading.layout == "long" or role == "class_column":
+                taken.add(getattr(reading, role))
+    return [name for name in table.columns if name not in taken]
+
+
+def _unused(reading: Reading, *roles: str) -> list[str]:
+    """Clear the choices that this layout has no use for, with a note if there were any."""
+    given = [role for role in roles if getattr(reading, role)]
+    for role in roles:
+        setattr(reading, role, getattr(Reading(), role))
+    return [f"The layout {reading.layout!r} has no use for {quoted(given)}."] if given else []
+
+
+def _listed(names: str | Iterable[str] | None) -> list[str]:
+    return [] if names is None else [names] if isinstance(names, str | int) else list(names)
+
+
+def _names_beside(source: Tabular) -> Path | None:
+    if not is_path(source):
+        return None
+    path = Path(str(source).removesuffix(".gz")).expanduser()
+    beside = path.with_suffix(".names")
+    return beside if path.suffix.lower() == ".dat" and beside.is_file() else None
+
+
+def _doubts(data: Dataset) -> list[str]:
+    """Items that were kept although they may be mistakes."""
+    counts = np.bincount(data.rows.items, minlength=len(data.items))
+    notes = []
+    spellings: dict[str, list[str]] = {}
+    for name, count in zip(data.items, counts.tolist(), strict=True):
+        spellings.setdefault(name.casefold().rstrip("."), []).append(name)
+        if name.lower() in PLACEHOLDERS and count >= len(data) / 100:
+            notes.append(
+                f"{name!r} is in {count:,} {data.row_noun} and looks like a placeholder. "
+                "It was kept: exclude it if it is no item."
+            )
+    if len(data) > 1 and (everywhere := [data.items[i] for i in np.flatnonzero(counts == len(data))]):
+        notes.append(f"All {data.row_noun} hold {quoted(everywhere)}. That tells nothing, but was kept.")
+    if alike := [" / ".join(names) for names in spellings.values() if len(names) > 1]:
+        notes.append(
+            f"Names that differ only in capitals or a full stop are separate items: {quoted(alike)}."
+        )
+    return notes

@@ -1,0 +1,45 @@
+"""What the name of a gene's item tells: its group and, for the yeast slim's GO terms, its words."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from miner.dataset import Dataset
+
+GO_ID = re.compile(r"GO:[0-9]{7}")
+GROUPS = {
+    "GO": GO_ID,
+    "publication": re.compile(r"PMID:[0-9]+"),
+    "pathway": re.compile(r"(?i:path):[a-z]{0,4}[0-9]{5}|(?:KEGG|REACTOME|WP)_.+|R-[A-Z]{3}-[0-9]+"),
+    "phenotype": re.compile(r"PHENOT:.+"),
+    "regulator": re.compile(r"PR:.+"),
+}
+CALL = re.compile(r".+_(over|under)")
+TERM_NAMES = Path(__file__).with_name("yeast_slim.tsv")
+
+
+def group_of(item: str) -> str | None:
+    return next((group for group, pattern in GROUPS.items() if pattern.fullmatch(item)), None)
+
+
+def term_labels(items: Iterable[str]) -> dict[str, str]:
+    return {item: _term_names()[item] for item in items if item in _term_names()}
+
+
+@cache
+def _term_names() -> dict[str, str]:
+    lines = TERM_NAMES.read_text(encoding="utf-8").splitlines()
+    return dict(line.split("\t") for line in lines if not line.startswith("#"))
+
+
+def with_gene_groups(data: Dataset) -> Dataset:
+    """Recognise gene data that comes as baskets, such as Eisen's. One "left_over" in a shop is not that."""
+    calls = [item for item in data.items if item.endswith(("_over", "_under")) and CALL.fullmatch(item)]
+    groups = {item: group for item in data.items if ":" in item and (group := group_of(item))}
+    if "GO" not in groups.values() and len({item.endswith("_over") for item in calls}) < 2:
+        return data
+    groups |= dict.fromkeys(calls, "expression")
+    noun = "genes" if calls else data.row_noun
+    return replace(data, groups={**data.groups, **groups}, labels=term_labels(data.items), row_noun=noun)

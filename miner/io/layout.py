@@ -1,0 +1,154 @@
+"""The likeliest reading of a sheet."""
+
+import re
+from collections import Counter
+from typing import Any
+
+import numpy as np
+
+from miner.errors import MinerError
+from miner.io import headers
+from miner.io.cells import Column, is_missing, numbers
+from miner.io.sheets import Sheet
+from miner.io.table import Table, below_title, filled, names_a_long_table
+from miner.io.wide import FLAGS, id_column, is_flags
+
+LAYOUTS = ("baskets", "long", "onehot", "table")
+ITEM_SLOT = re.compile(r"(?i)(item|product|article|col(umn)?|v|x|)[ _.]?\d+")
+
+
+class AmbiguousLayout(MinerError):
+    """A wrong guess would go unnoticed. Each of `choices` is a description and the keywords for `load`."""
+
+    def __init__(self, problem: str, choices: list[tuple[str, dict[str, Any]]]) -> None:
+        ways = [f"{words} ({', '.join(f'{k}={v!r}' for k, v in keys.items())})" for words, keys in choices]
+        super().__init__("\n- ".join([f"{problem} Choose one:", *ways]))
+        self.problem = problem
+        self.choices = choices
+
+
+def item_slots(sheet: Sheet, top: int) -> list[int]:
+    """The columns of baskets, if row `top` is a header such as Item 1, Item 2, … or Items."""
+    header = sheet.head[top]
+    slots = [i for i, cell in enumerate(header) if ITEM_SLOT.fullmatch(cell)]
+    counted = [int(re.sub(r"\D", "", header[i])) for i in slots]
+    if len(slots) > 1 and counted[0] <= 1 and counted == list(range(counted[0], counted[0] + len(slots))):
+        words = any(re.search(r"[^\W\d]", cell) for row in sheet.head[top + 1 :] for cell in row[slots[0] :])
+        others = [cell for i, cell in enumerate(header) if i not in slots]
+        about_items = len(others) <= 1 or any(headers.named(headers.ITEM, [header[slots[0]][:-1]]))
+        is_header = words or sheet.has_header or not header[slots[0]].isdecimal()
+        return slots if about_items and is_header else []
+    named = filled(header)
+    if len(named) <= 2 and named and named[-1] in headers.named(headers.ITEM[:2], named):
+        spills = any(any(row[len(named) :]) for row in sheet.head[top + 1 :])
+        if len(named) == 1 or (spills and named[-1].lower().endswith("s")):
+            return list(range(len(named) - 1, max(map(len, sheet.head))))
+    return []
+
+
+def has_columns(sheet: Sheet, top: int) -> bool:
+    """Whether row `top` names columns, so that the sheet is not a basket a line."""
+    header = sheet.head[top]
+    body = [row for row in sheet.head[top + 1 :] if any(row) and (row != header or names_a_long_table(row))]
+    cells = {cell for row in body for cell in row} - {""}
+    names = filled(header)
+    if sheet.suffix in (".dat", ".basket") and not names_a_long_table(header):
+        return False
+    if _flags_below(header, body):
+        return True
+    if item_slots(sheet, top) and not (sheet.has_header and header[0] == "V1"):
+        return False
+    if sheet.has_header or names_a_long_table(header):
+        return True
+    above = {row[0] for row in sheet.head[below_title(sheet.head) : top] if row}
+    recurring = [name for name in names if name in cells]
+    if (
+        len(names) < 2
+        or not body
+        or header in sheet.head[top + 1 :]
+        or above & cells
+        or len(recurring) > len(names) / 5
+        or not np.isnan(numbers(names)).any()
+        or sum(any(row[len(header) + 1 :]) for row in body) > len(body) / 20
+    ):
+        return False
+    return _own_values(header, body)
+
+
+def _flags_below(header: list[str], body: list[list[str]]) -> bool:
+    """Yes and no under every column but the first, whatever the header's words."""
+    cells = {cell.lower() for row in body for cell in row[1:]} - {""}
+    even = all(len(row) == len(header) for row in body)
+    own = not cells & {cell.lower() for cell in header} or {"0", "1", "2"} <= set(header)
+    return even and own and bool(cells) and cells <= {*FLAGS, "x"}
+
+
+def _own_values(header: list[str], body: list[list[str]]) -> bool:
+    """In a table a value keeps to its column. In baskets, items pack to the left and turn up in any."""
+    width = max(i for i, cell in enumerate(header, 1) if cell)
+    gaps = sum("" in row[: len(filled(row))] for row in body)
+    doubles = sum(len(set(filled(row))) < len(filled(row)) for row in body)
+    if gaps > len(body) / 5 or doubles > len(body) / 2:
+        return True
+    if sum(len(row) < width for row in body) > len(body) / 2:
+        return False
+    places = Counter(cell for _, cell in {(i, cell) for row in body for i, cell in enumerate(row) if cell})
+    is_number = dict(zip(places, ~np.isnan(numbers(places)), strict=True))
+    words = [cell for cell in places if not (is_number[cell] or cell.lower() in FLAGS or is_missing(cell))]
+    moving = sum(places[cell] > 1 for cell in words)
+    if any(is_number.values()) and moving <= len(words) / 2:
+        return True
+    if sum(len(filled(row)) for row in body) == len(places) and not any(map(headers.is_id, header)):
+        return False  # nothing recurs, so nothing speaks for columns
+    short = sum(len(filled(row)) < width for row in body)
+    return moving <= len(words) / 5 or (not short and doubles > len(body) / 10)
+
+
+def is_bare_long(sheet: Sheet) -> bool:
+    """Two columns with no header: a number that repeats, and a name."""
+    rows = [filled(row) for row in sheet.head[below_title(sheet.head) :] if any(row)]
+    pairs = all(len(row) == 2 and row[0].isdecimal() and not row[1].isdecimal() for row in rows)
+    return pairs and len({row[0] for row in rows}) < len(rows)
+
+
+def column_layout(table: Table, names: list[str]) -> str:
+    """Long, onehot or table, going by the columns `names`."""
+    items = [name for name in headers.named(headers.ITEM, names) if not is_flags(table.columns[name])]
+    keys = headers.named((*headers.BASKET, *headers.BUYER), names)
+    if items and (headers.named(headers.BASKET, names) or (keys and len(names) == 2)):
+        return "long"
+    row_id = id_column(table, names)
+    if _are_counts([table.columns[name] for name in names if name != row_id]):
+        return "onehot"
+    repeating = [name for name in keys if not table.columns[name].is_unique]
+    if items and (repeating or (headers.named(headers.TIME, names) and not row_id)):
+        return "long"
+    orders = [name for name in headers.named(headers.BASKET[:1], repeating) if not row_id]
+    return "long" if orders or _runs_of_lines(table, names) else "table"
+
+
+def _are_counts(columns: list[Column]) -> bool:
+    """Flags, or numbers with plenty of zeros. A table of measurements has few."""
+    counts = [column for column in columns if not is_flags(column)]
+    if any(column.words.any() for column in counts) or not columns:
+        return False
+    zeros = [np.mean(~(column.numbers > 0)[column.codes]) for column in counts]
+    whole = all((np.nan_to_num(column.numbers, posinf=0, neginf=0) % 1 == 0).all() for column in counts)
+    signed = any(np.mean((column.numbers < 0)[column.codes]) > 0.4 for column in counts)
+    large = any(not share and c.numbers.max() > 12 for share, c in zip(zeros, counts, strict=True))
+    return not counts or (not large and not signed and bool(np.mean(zeros) >= (0.2 if whole else 0.5)))
+
+
+def _runs_of_lines(table: Table, names: list[str]) -> bool:
+    """Whether the first column numbers short runs of lines, within which another column never repeats."""
+    first, *others = (table.columns[name].take(slice(0, 1000)) for name in names)
+    runs = 1 + np.count_nonzero(np.diff(first.codes))
+    numbered = all(re.search(r"\d", text) for text in first.texts)
+    if not (numbered and 3 <= runs == len(first.texts) and 1.3 * runs <= len(first) <= 50 * runs):
+        return False
+    return any(
+        2 < len(column.texts) < len(column)
+        and column.words.all()
+        and len(set(zip(first.codes, column.codes, strict=True))) >= 0.9 * len(first)
+        for column in others
+    )
