@@ -15,6 +15,7 @@ from numba.extending import intrinsic
 from platformdirs import user_cache_path
 
 BLOCK = 8  # words in a block: 512 rows, which one vector instruction can count
+LANES = 16  # floats that `lanes_at_least` compares at once
 _PACKAGE = Path(__file__).parent
 
 
@@ -44,6 +45,8 @@ kernel = _compiler(cache=True)
 lean_kernel = _compiler(cache=True, _nrt=False)
 # A part of a kernel: it allocates nothing, is inlined, and is never called from Python.
 step = _compiler(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+# A step that returns a slice, which numba allows only if it is pasted into its caller.
+view = _compiler(inline="always")
 
 
 @intrinsic
@@ -100,3 +103,19 @@ def count_common(typing: Any, first: Any, second: Any, blocks: Any) -> Any:
         return call("vector.reduce.add", vector.element, builder.load(total))
 
     return types.int64(first, second, blocks), generate
+
+
+@intrinsic
+def lanes_at_least(typing: Any, numbers: Any, start: Any, floor: Any) -> Any:
+    """A mask whose bit i is set where `numbers.flat[start + i] >= floor`, for `LANES` floats at once."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.DoubleType(), LANES)
+        first = builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, [args[1]])
+        loaded = builder.load(builder.bitcast(first, vector.as_pointer()), align=8)
+        floors = builder.insert_element(vector(None), args[2], ir.IntType(32)(0))
+        floors = builder.shuffle_vector(floors, floors, ir.VectorType(ir.IntType(32), LANES)(None))
+        mask = builder.bitcast(builder.fcmp_ordered(">=", loaded, floors), ir.IntType(LANES))
+        return builder.zext(mask, ir.IntType(64))
+
+    return types.int64(numbers, types.int64, types.float64), generate

@@ -1,5 +1,7 @@
 """Item covers as one bitarray that compiled code reads in place, and supports counted from it."""
 
+from typing import Any
+
 import numpy as np
 from bitarray.util import zeros
 
@@ -10,8 +12,8 @@ from miner.itemsets import Itemsets
 MATRIX_BYTES = 1 << 27  # the most that `supports` holds at once
 
 
-def words_for(bits: int) -> int:
-    """The words that hold this many bits, in whole blocks."""
+def words_for(bits: Any) -> Any:
+    """The words that hold this many bits (or each of an array of counts), in whole blocks."""
     return -(-bits // (64 * BLOCK)) * BLOCK
 
 

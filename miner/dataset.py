@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 from bitarray import bitarray
 from bitarray.util import ones
-from scipy import sparse
 
 from miner.errors import MinerError, quoted, unknown
 from miner.itemsets import Itemsets
@@ -52,9 +51,7 @@ class Dataset:
         codes, items = pd.factorize(np.asarray(names, dtype=object)[used], sort=True)
         number = np.zeros(len(names), np.int32)
         number[used] = codes
-        held = np.ones(len(row), bool)
-        matrix = sparse.csr_array((held, (row, number[item])), shape=(row_count, len(items)))
-        return cls(tuple(items), _itemsets(matrix), **fields)
+        return cls(tuple(items), Itemsets.from_pairs(row, number[item], row_count, len(items)), **fields)
 
     @classmethod
     def from_transactions(
@@ -100,9 +97,7 @@ class Dataset:
     @cached_property
     def columns(self) -> Itemsets:
         """For each item, the numbers of the rows that hold it."""
-        held = np.ones(len(self.rows.items), bool)
-        shape = (len(self), len(self.items))
-        return _itemsets(sparse.csr_array((held, self.rows.items, self.rows.offsets), shape=shape).tocsc())
+        return self.rows.transposed(len(self.items))
 
     @cached_property
     def counts(self) -> np.ndarray:
@@ -203,10 +198,6 @@ class Dataset:
         columns = {f"val{i}": dict(zip(self.items, drawn[i].tolist(), strict=True)) for i in range(2)}
         note = f"The item values val0 and val1 are random (seed {seed}), not part of the data."
         return replace(self, values={**self.values, **columns}, notes=(*self.notes, note))
-
-
-def _itemsets(matrix: Any) -> Itemsets:
-    return Itemsets(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False))
 
 
 def _numbers(column: str, table: Mapping[Any, float]) -> dict[str, float]:

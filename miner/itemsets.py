@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,17 @@ class Itemsets:
     def from_lists(cls, sets: Iterable[Iterable[int]]) -> "Itemsets":
         lists = [sorted(numbers) for numbers in sets]
         return cls.from_lengths([len(numbers) for numbers in lists], list(chain.from_iterable(lists)))
+
+    @classmethod
+    def from_pairs(cls, owners: np.ndarray, items: np.ndarray, count: int, width: int) -> "Itemsets":
+        """`count` sets over `width` items, where set `owners[i]` holds `items[i]`, in any order."""
+        return cls._from_matrix(
+            sparse.csr_array((np.ones(len(items), bool), (owners, items)), (count, width))
+        )
+
+    @classmethod
+    def _from_matrix(cls, matrix: Any) -> "Itemsets":
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False))
 
     @classmethod
     def concatenate(cls, parts: Sequence["Itemsets"]) -> "Itemsets":
@@ -60,6 +73,26 @@ class Itemsets:
     def only(self, marked: np.ndarray) -> "Itemsets":
         """The same sets, cut down to the marked items."""
         return Itemsets.from_lengths(self.count(marked), self.items[marked[self.items]])
+
+    def with_items(self, extra: np.ndarray, width: int) -> "Itemsets":
+        """Each set, put in order, with these items added."""
+        owners = np.concatenate([self.owners, np.repeat(np.arange(len(self)), len(extra))])
+        return Itemsets.from_pairs(
+            owners, np.concatenate([self.items, np.tile(extra, len(self))]), len(self), width
+        )
+
+    def transposed(self, width: int) -> "Itemsets":
+        """For each of `width` items, the positions of the sets that hold it."""
+        offsets = self.offsets.astype(np.int32)  # or scipy widens the items to match
+        matrix = sparse.csr_array((np.ones(len(self.items), bool), self.items, offsets), (len(self), width))
+        return Itemsets._from_matrix(matrix.tocsc())
+
+    def ranks(self) -> np.ndarray:
+        """Each set's place in dictionary order. Equal sets share a place."""
+        text = self.items.astype(">i4").tobytes()
+        keys = [text[start:stop] for start, stop in pairwise((4 * self.offsets).tolist())]
+        place = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+        return np.array([place[key] for key in keys], np.int64)
 
     def named(self, names: Sequence[str]) -> list[frozenset[str]]:
         flat = np.array(names, dtype=object)[self.items].tolist()

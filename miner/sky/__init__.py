@@ -1,0 +1,1 @@
+"""Skypatterns: the itemsets that no other beats on every chosen measure."""

@@ -1,0 +1,125 @@
+"""The Pareto archive: the scores of the candidates that are not yet dominated, for the kernel to prune with."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from miner.compiled import LANES, lanes_at_least, lean_kernel, lowest_bit, step
+
+
+class Archive(NamedTuple):
+    scores: np.ndarray  # [member // LANES, measure, member % LANES]; NaN where there is no member
+    ties: np.ndarray  # how many candidates have the member's scores
+    beaten: np.ndarray  # how many are known to dominate them
+    size: np.ndarray  # one number
+    depth: int
+
+
+def new_archive(measures: int, depth: int) -> Archive:
+    counts = np.zeros(0, np.int64)
+    return Archive(np.zeros((0, measures, LANES)), counts, counts, np.zeros(1, np.int64), depth)
+
+
+def with_room(archive: Archive, members: int) -> Archive:
+    """The archive, grown if need be to take this many more members."""
+    if archive.size[0] + members <= len(archive.ties):
+        return archive
+    chunks = (archive.size[0] + members) // LANES + 1
+    blank = np.full((chunks, *archive.scores.shape[1:]), np.nan)
+    zeros = np.zeros(chunks * LANES, np.int64)
+    return archive._replace(
+        scores=np.concatenate([archive.scores, blank]),
+        ties=np.concatenate([archive.ties, zeros]),
+        beaten=np.concatenate([archive.beaten, zeros]),
+    )
+
+
+@step
+def dominators(archive: Archive, point: np.ndarray, watched: int) -> tuple[int, float]:
+    """Count the candidates that dominate the point, up to the depth; and give their least `watched` score."""
+    found, least = 0, np.inf
+    for chunk in range((archive.size[0] + LANES - 1) // LANES):
+        members = -1
+        for measure in range(len(point)):
+            members &= lanes_at_least(archive.scores, (chunk * len(point) + measure) * LANES, point[measure])
+        while members:
+            lane = lowest_bit(members)
+            members &= members - 1
+            better = False
+            for measure in range(len(point)):
+                better |= archive.scores[chunk, measure, lane] > point[measure]
+            if not better:
+                continue  # equalling a member is not being dominated by it
+            member = chunk * LANES + lane
+            found += archive.ties[member]
+            least = min(least, archive.scores[chunk, watched, lane])
+            if chunk:
+                # Useful members drift to the front, where the next point meets them first.
+                _swap(archive, member, member // 4)
+            if found >= archive.depth:
+                return found, least
+    return found, least
+
+
+@step
+def is_dominated(archive: Archive, point: np.ndarray) -> bool:
+    return dominators(archive, point, 0)[0] >= archive.depth
+
+
+@step
+def _swap(archive: Archive, a: int, b: int) -> None:
+    for measure in range(archive.scores.shape[1]):
+        first, second = archive.scores[a // LANES, measure], archive.scores[b // LANES, measure]
+        first[a % LANES], second[b % LANES] = second[b % LANES], first[a % LANES]
+    archive.ties[a], archive.ties[b] = archive.ties[b], archive.ties[a]
+    archive.beaten[a], archive.beaten[b] = archive.beaten[b], archive.beaten[a]
+
+
+@step
+def admit(archive: Archive, point: np.ndarray) -> None:
+    """Add a candidate, and drop the members that enough candidates now dominate."""
+    beaten, _ = dominators(archive, point, 0)
+    if beaten >= archive.depth:
+        return
+    tied = False
+    for chunk in range((archive.size[0] - 1) // LANES, -1, -1):
+        members = (1 << min(LANES, archive.size[0] - chunk * LANES)) - 1
+        for measure in range(len(point)):
+            above = np.nextafter(point[measure], np.inf) if point[measure] < np.inf else np.nan
+            members &= ~lanes_at_least(archive.scores, (chunk * len(point) + measure) * LANES, above)
+        for lane in range(LANES - 1 if members else -1, -1, -1):
+            if not members >> lane & 1:
+                continue
+            member = chunk * LANES + lane
+            worse = False
+            for measure in range(len(point)):
+                worse |= archive.scores[chunk, measure, lane] < point[measure]
+            if not worse:
+                archive.ties[member] += 1
+                tied = True
+                continue
+            archive.beaten[member] += 1
+            if archive.beaten[member] >= archive.depth:
+                archive.size[0] -= 1
+                last = archive.size[0]
+                _swap(archive, member, last)
+                archive.scores[last // LANES, 0, last % LANES] = np.nan
+    if not tied:
+        member = archive.size[0]
+        archive.size[0] += 1
+        for measure in range(len(point)):
+            archive.scores[member // LANES, measure, member % LANES] = point[measure]
+        archive.ties[member], archive.beaten[member] = 1, beaten
+
+
+@lean_kernel
+def merge(archive: Archive, points: np.ndarray) -> None:
+    """Admit the candidates that another thread found."""
+    for position in range(len(points)):
+        admit(archive, points[position])
+
+
+@lean_kernel
+def mark_dominated(archive: Archive, points: np.ndarray, marks: np.ndarray) -> None:
+    for position in range(len(points)):
+        marks[position] = is_dominated(archive, points[position])

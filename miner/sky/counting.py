@@ -1,0 +1,213 @@
+"""Kernel steps that touch the rows: a node's cover, and the supports of items within it.
+
+Dense data is searched on one bit matrix. On sparse data a root's rows are counted from the index
+arrays, and projected into a small matrix only if one of its branches survives the bound.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from miner.compiled import BLOCK, count_common, lowest_bit, step, view
+from miner.sky.scoring import is_neutral
+from miner.sky.state import Path, Problem
+
+BITS = 64 * BLOCK
+
+
+@view
+def _line(path: Path, item: int) -> np.ndarray:
+    return path.matrix[path.line_of[item] * path.cursor[0].stride :]
+
+
+@step
+def narrow(path: Path, depth: int, item: int) -> None:
+    """The cover at depth + 1: the rows at `depth` that hold the item."""
+    parent, child = path.nodes[depth], path.nodes[depth + 1]
+    before, after, line = path.covers[depth], path.covers[depth + 1], _line(path, item)
+    blocks = inside_blocks = 0
+    for position in range(parent.blocks):
+        start = np.uint64(path.blocks[depth, position])
+        held = np.uint64(0)
+        for word in range(BLOCK):
+            both = before[start + np.uint64(word)] & line[start + np.uint64(word)]
+            after[start + np.uint64(word)] = both
+            held |= both
+        path.blocks[depth + 1, blocks] = start
+        blocks += held != 0
+        inside_blocks += (held != 0) & (position < parent.inside_blocks)
+    child.blocks, child.inside_blocks = blocks, inside_blocks
+
+
+@step
+def count_items(path: Path, depth: int, start: int, stop: int, into: int) -> None:
+    """Copy these entries to `into` onwards, with their supports within the cover at `depth`."""
+    node, cover = path.nodes[depth], path.covers[depth]
+    inside_blocks = path.blocks[depth, : node.inside_blocks]
+    outside_blocks = path.blocks[depth, node.inside_blocks : node.blocks]
+    for position in range(stop - start):
+        item, entry = path.entries[start + position].item, path.entries[into + position]
+        line = _line(path, item)
+        entry.item = item
+        entry.inside = count_common(cover, line, inside_blocks) if node.inside_blocks else 0
+        entry.count = entry.inside + count_common(cover, line, outside_blocks)
+    path.cursor[0].effort -= (stop - start) * (node.blocks + 8)
+
+
+@step
+def holds_everywhere(path: Path, depth: int, item: int) -> bool:
+    """Whether every row of the cover at `depth` holds the item."""
+    cover, line = path.covers[depth], _line(path, item)
+    for position in range(path.nodes[depth].blocks):
+        start = np.uint64(path.blocks[depth, position])
+        missing = np.uint64(0)
+        for word in range(BLOCK):
+            missing |= cover[start + np.uint64(word)] & ~line[start + np.uint64(word)]
+        if missing:
+            return False
+    return True
+
+
+@step
+def cover_root(problem: Problem, path: Path, root: int) -> None:
+    """Give each of the root's rows a bit, the target class's first, and make them the cover at depth 1."""
+    node, cover = path.nodes[1], path.covers[1]
+    node.inside_blocks = (node.inside + BITS - 1) // BITS
+    node.blocks = node.inside_blocks + (node.count - node.inside + BITS - 1) // BITS
+    for block in range(node.blocks):
+        path.blocks[1, block] = block * BLOCK
+    for word in range(node.blocks * BLOCK):
+        cover[word] = 0
+    next_inside, next_outside = 0, node.inside_blocks * BITS
+    for row in _rows_of(problem, root):
+        inside = problem.row_inside[row]
+        bit = next_inside if inside else next_outside
+        next_inside, next_outside = next_inside + inside, next_outside + 1 - inside
+        path.row_of[bit] = row
+        cover[bit >> 6] |= np.uint64(1 << (bit & 63))
+    path.cursor[0].stride = 0
+
+
+@view
+def _rows_of(problem: Problem, item: int) -> np.ndarray:
+    return problem.column_rows[problem.column_offsets[item] : problem.column_offsets[item + 1]]
+
+
+@view
+def _items_of(problem: Problem, row: int) -> np.ndarray:
+    return problem.row_items[problem.row_offsets[row] : problem.row_offsets[row + 1]]
+
+
+@step
+def count_root_items(problem: Problem, path: Path, root: int, into: int) -> int:
+    """List from `into` onwards the earlier items in the root's rows, with their supports. Returns the end."""
+    stop = into
+    for row in _rows_of(problem, root):
+        inside = problem.row_inside[row]
+        for item in _items_of(problem, row):
+            if item >= root:
+                break
+            seen = path.seen[item]
+            path.entries[stop].item = item
+            stop += seen.count == 0
+            seen.count += 1
+            seen.inside += inside
+    for position in range(into, stop):
+        entry = path.entries[position]
+        seen = path.seen[entry.item]
+        entry.count, entry.inside = seen.count, seen.inside
+        seen.count = seen.inside = 0
+    path.cursor[0].effort -= 64 * (path.nodes[1].count + stop - into)
+    return stop
+
+
+@step
+def project(problem: Problem, path: Path) -> None:
+    """Make the matrix of the root's rows and its free items, unless it is there."""
+    cursor, node = path.cursor[0], path.nodes[1]
+    if cursor.stride:
+        return
+    cursor.stride = stride = node.blocks * BLOCK
+    lines = node.stop - node.start
+    for line in range(lines):
+        path.line_of[path.entries[node.start + line].item] = line
+    for word in range(lines * stride):
+        path.matrix[word] = 0
+    for word in range(stride):
+        bits = path.covers[1, word]
+        while bits:
+            bit = lowest_bit(bits)
+            bits &= bits - np.uint64(1)
+            for item in _items_of(problem, path.row_of[64 * word + bit]):
+                if item >= cursor.root:
+                    break
+                line = path.line_of[item]  # it may be left over from another root
+                if line < lines and path.entries[node.start + line].item == item:
+                    path.matrix[line * stride + word] |= np.uint64(1 << bit)
+    cursor.effort -= 64 * node.count + lines * node.blocks
+
+
+@step
+def rows_share_later_root(problem: Problem, path: Path, depth: int) -> bool:
+    """Whether a neutral item that comes after the root, and so has no line, is in every row at `depth`."""
+    node, suspects = path.nodes[depth], -1
+    for position in range(node.blocks * BLOCK):
+        word = path.blocks[depth, position // BLOCK] + position % BLOCK
+        bits = path.covers[depth, word]
+        while bits:
+            items = _items_of(problem, path.row_of[64 * word + lowest_bit(bits)])
+            bits &= bits - np.uint64(1)
+            if suspects < 0:
+                suspects = _list_suspects(problem, path, depth, items)
+            else:
+                suspects = _keep_suspects(path, suspects, items)
+            if suspects == 0:
+                return False
+    return True
+
+
+@step
+def _list_suspects(problem: Problem, path: Path, depth: int, items: np.ndarray) -> int:
+    suspects = 0
+    for position in range(len(items) - 1, -1, -1):
+        item = items[position]
+        if item <= path.cursor[0].root:
+            break
+        path.suspects[suspects] = item
+        frequent = problem.items[item].count >= path.nodes[depth].count
+        suspects += frequent and is_neutral(problem.scoring, path.tallies[depth], item)
+    return suspects
+
+
+@step
+def _keep_suspects(path: Path, suspects: int, items: np.ndarray) -> int:
+    """Suspects descend and a row's items ascend, so one walk back along the row meets them all."""
+    kept, position = 0, len(items) - 1
+    for suspect in path.suspects[:suspects]:
+        while position > 0 and items[position] > suspect:
+            position -= 1
+        path.suspects[kept] = suspect
+        kept += items[position] == suspect
+    return kept
+
+
+@step
+def sort_entries(entries: np.ndarray) -> None:
+    """Most frequent first. A Shell sort: it needs no memory, and most lists are short and nearly in order."""
+    gap = 1
+    while gap < len(entries) // 16:
+        gap = 3 * gap + 1
+    while gap:
+        for position in range(gap, len(entries)):
+            item, count, inside = entries[position].item, entries[position].count, entries[position].inside
+            key, place = _sort_key(entries[position]), position
+            while place >= gap and _sort_key(entries[place - gap]) < key:
+                entries[place] = entries[place - gap]
+                place -= gap
+            entries[place].item, entries[place].count, entries[place].inside = item, count, inside
+        gap //= 3
+
+
+@step
+def _sort_key(entry: Any) -> int:
+    return entry.count << 32 | entry.item

@@ -1,0 +1,165 @@
+"""Measures by name: what each needs from the data, its exact value, and its tables for the search."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from miner.dataset import Dataset, Names, as_list
+from miner.errors import MinerError, quoted, unknown
+from miner.itemsets import Itemsets
+from miner.options import decimal
+from miner.sky import scoring
+
+PLAIN = {
+    "support": scoring.SUPPORT,
+    "length": scoring.LENGTH,
+    "area": scoring.AREA,
+    "all_confidence": scoring.ALL_CONFIDENCE,
+    "all_lift": scoring.ALL_LIFT,
+    "growth_rate": scoring.GROWTH_RATE,
+}
+VALUED = {
+    "min": scoring.MIN,
+    "max": scoring.MAX,
+    "mean": scoring.MEAN,
+    "sum": scoring.SUM,
+    "weighted_area": scoring.WEIGHTED_AREA,
+}
+DIGITS = 15  # of a column's largest value that sums and means keep, as in a spreadsheet
+
+MR = ("support", "area", "all_confidence")
+MR_LIFT = (*MR, "all_lift")
+
+
+def ms(mean: str = "val0", max: str = "val1", *, growth_rate: bool = True) -> tuple[str, ...]:
+    """The paper's Ms on these columns of item values. Data with no class needs `growth_rate=False`."""
+    return ("support", "area", *(["growth_rate"] if growth_rate else []), f"mean:{mean}", f"max:{max}")
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """A measure on one dataset. Its value is `factor` times the kernel's `ratio`."""
+
+    name: str
+    kind: int
+    factor: Fraction
+    step: Fraction | None
+    units: np.ndarray  # per item, its value as a whole number of any size; zeros if it takes none
+
+    def fractions(self, data: Dataset, patterns: Itemsets, counts: np.ndarray, inside: np.ndarray) -> list:
+        """Each pattern's exact value as (numerator, denominator). ∞ has the denominator 0."""
+        if not len(patterns):
+            return []
+        starts = patterns.offsets[:-1]
+        supports = data.counts[patterns.items]
+        supports = supports[np.lexsort((-supports, patterns.owners))].astype(object)
+        second = np.minimum(starts + 1, patterns.offsets[1:] - 1)
+        units = self.units[patterns.items]
+        summed = self.kind in (scoring.SUM, scoring.WEIGHTED_AREA)
+        numerators, denominators = scoring.ratio(
+            self.kind,
+            inside.astype(object),
+            (counts - inside).astype(object),
+            patterns.lengths.astype(object),
+            supports[starts],
+            supports[second],
+            np.minimum.reduceat(units, starts),
+            (np.add if summed else np.maximum).reduceat(units, starts),
+        )
+        denominators = np.broadcast_to(np.array(denominators, dtype=object), len(patterns))
+        return list(
+            zip(numerators * self.factor.numerator, denominators * self.factor.denominator, strict=True)
+        )
+
+    def compared(self, numerator: int, denominator: int) -> Fraction | float:
+        """What dominance compares: the value, or the number of whole steps in it."""
+        if denominator == 0:
+            return math.inf
+        value = Fraction(numerator, denominator)
+        return value // self.step if self.step else value
+
+    @cached_property
+    def item_scores(self) -> np.ndarray:
+        """The items' values as the kernel sees them. For min and max, only their order matters."""
+        if self.kind not in (scoring.MIN, scoring.MAX):
+            return self.units.astype(float)
+        if not self.step:
+            return ranks(self.units)
+        per_step = self.factor / self.step
+        return ranks(self.units * per_step.numerator // per_step.denominator)
+
+
+def ranks(values: Sequence | np.ndarray) -> np.ndarray:
+    """Floats in the same order as these exact numbers."""
+    return np.unique(np.array(values, dtype=object), return_inverse=True)[1].astype(float)
+
+
+def resolve_measures(
+    data: Dataset, names: Names, target: str | None, steps: Mapping[str, float | str] | None
+) -> tuple[Measure, ...]:
+    chosen = list(dict.fromkeys(as_list(names)))
+    if not chosen:
+        raise MinerError("Choose at least one measure, such as 'support'.")
+    sizes = {name: decimal(f"The step of {name}", size) for name, size in (steps or {}).items()}
+    for name, size in sizes.items():
+        if name not in chosen:
+            raise MinerError(f"There is a step for {name!r}, which is not among {quoted(chosen, 12)}.")
+        if size <= 0:
+            raise MinerError(f"The step of {name} must be above 0, not {float(size):g}.")
+    return tuple(_resolve(data, name, target, sizes.get(name)) for name in chosen)
+
+
+def _resolve(data: Dataset, name: str, target: str | None, step: Fraction | None) -> Measure:
+    prefix, colon, column = name.partition(":")
+    if colon and prefix in VALUED:
+        units, unit = _units(data, name, VALUED[prefix], column)
+        return Measure(name, VALUED[prefix], unit / 2 if prefix == "mean" else unit, step, units)
+    if name not in PLAIN:
+        raise unknown("measure", name, [*PLAIN, *(f"{prefix}:COLUMN" for prefix in VALUED)])
+    factor = Fraction(len(data) if name == "all_lift" else 1)
+    if name == "growth_rate":
+        factor = _class_odds(data, target)
+    return Measure(name, PLAIN[name], factor, step, np.zeros(len(data.items), dtype=object))
+
+
+def _class_odds(data: Dataset, target: str | None) -> Fraction:
+    if target is None:
+        if data.classes is None:
+            fix = "The data has no classes: load it with a class column, make an item the class, or drop it"
+        else:
+            fix = f"Choose a target from {quoted(data.classes.categories)}"
+        raise MinerError(f"growth_rate compares a target class with the other {data.row_noun}. {fix}.")
+    inside = int(data.in_class(target).sum())
+    if not 0 < inside < len(data):
+        raise MinerError(
+            f"growth_rate needs {data.row_noun} both inside and outside the class {target!r}, "
+            f"but {inside:,} of {len(data):,} are in it."
+        )
+    return Fraction(len(data) - inside, inside)
+
+
+def _units(data: Dataset, name: str, kind: int, column: str) -> tuple[np.ndarray, Fraction]:
+    """The column's decimals as whole numbers, and what one of them is worth."""
+    if column not in data.values:
+        raise unknown("column of item values", column, data.values)
+    values = np.array([data.values[column].get(item, math.nan) for item in data.items], float)
+    items = np.array(data.items, dtype=object)
+    if len(missing := items[~np.isfinite(values)]):
+        raise MinerError(
+            f"{name} needs a value for every item, but {column!r} has none for {quoted(missing)}. "
+            "Add them, or leave those items out."
+        )
+    if kind in (scoring.SUM, scoring.WEIGHTED_AREA) and len(negative := items[values < 0]):
+        raise MinerError(f"{name} needs values of 0 or more, but those of {quoted(negative)} are negative.")
+    distinct, position = np.unique(values, return_inverse=True)
+    decimals = [Decimal(repr(value)).normalize() for value in distinct.tolist()]
+    places = max((-int(value.as_tuple().exponent) for value in decimals), default=0)
+    if kind not in (scoring.MIN, scoring.MAX):
+        places = min(places, DIGITS - 1 - max((value.adjusted() for value in decimals if value), default=0))
+    units = np.array([round(value.scaleb(places)) for value in decimals], dtype=object)
+    return units[position], Fraction(10) ** -places

@@ -1,0 +1,223 @@
+"""Lay a dataset, measures and constraints out as the arrays of the search kernel."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from miner.compiled import BLOCK, kernel
+from miner.covers import blank_matrix, cover_matrix, words_for
+from miner.dataset import Dataset
+from miner.itemsets import Itemsets
+from miner.sky import scoring
+from miner.sky.constraints import Constraints
+from miner.sky.measures import Measure, ranks
+from miner.sky.scoring import FORMULA, S1, S2, Scoring
+from miner.sky.state import CURSOR, ENTRY, NODE, Path, Problem
+
+DENSITY = 1 / 32  # from here up, counting on one bit matrix beats projecting each root
+PROJECTION_WORDS = 1 << 25  # the most that a thread's projection may take when roots go by value
+EXACT = 2**52  # floats hold whole numbers up to here, and tell their ratios apart
+LEFT_OUT, OUTSIDE, INSIDE = -1, 0, 1  # kinds of row
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A `Problem`, with what it takes to start a thread on it and to read its finds."""
+
+    problem: Problem
+    order: np.ndarray  # the dataset's number for each of the problem's items
+    base: np.ndarray  # the tally of the included items
+    words: int  # in the longest cover
+    matrix: np.ndarray  # on dense data, the items' covers
+    inside_words: int
+    projection_words: int
+
+    def new_path(self) -> Path:
+        problem, items = self.problem, len(self.order)
+        levels = int(problem.longest.max(initial=0)) + 3
+        path = Path(
+            cursor=np.zeros(1, CURSOR),
+            nodes=np.zeros(levels, NODE),
+            entries=np.concatenate([problem.items, np.zeros(4 * items + 1, ENTRY)]),
+            items=np.zeros(levels, np.int32),
+            tallies=np.tile(self.base, (levels, 1)),
+            reach=np.tile(self.base, (levels, 1)),
+            covers=blank_matrix(levels, self.words),
+            blocks=np.zeros((levels, self.words // BLOCK + 1), np.int32),
+            matrix=np.empty(self.projection_words, np.uint64) if problem.projected else self.matrix.ravel(),
+            line_of=np.arange(items),
+            row_of=np.empty(64 * self.words, np.int32),
+            seen=np.zeros(items, ENTRY),
+            suspects=np.zeros(items + 1, np.int32),
+            point=np.zeros(len(problem.scoring.formulas)),
+        )
+        if not problem.projected:
+            path.cursor["stride"] = self.words
+            path.covers[0] = ~np.uint64(0)
+            path.blocks[0, :-1] = np.arange(0, self.words, BLOCK)
+            path.nodes[0]["blocks"] = self.words // BLOCK
+            path.nodes[0]["inside_blocks"] = self.inside_words // BLOCK
+        return path
+
+
+def lay_out(
+    data: Dataset,
+    measures: Sequence[Measure],
+    constraints: Constraints,
+    target: str | None,
+    lookahead: bool,
+    threads: int,
+) -> Layout:
+    included = np.flatnonzero(constraints.include)
+    row_kind = np.zeros(len(data), np.int8) if target is None else data.in_class(target).astype(np.int8)
+    if len(included):
+        row_kind[data.rows.count(constraints.include) < len(included)] = LEFT_OUT
+    counts, inside, longest, pairs = _survey(
+        data.columns.offsets, data.columns.items, row_kind, data.rows.lengths
+    )
+    rules = _scoring(data, measures, constraints)
+
+    # The included items start every pattern. One stays on as a blank item, to be the root of themselves.
+    blank = np.where(np.arange(rules.gains.shape[1]) < rules.first_sum, -np.inf, 0)
+    blank[[S1, S2]] = 0
+    base = blank.copy()
+    for item in included:
+        scoring.add_item.py_func(rules, base, item, base)
+    rules.gains[included] = blank
+    usable = counts >= constraints.min_support
+    usable[included[1:]] = False
+
+    rows = int((row_kind != LEFT_OUT).sum())
+    projected = bool(counts[usable].sum() < DENSITY * usable.sum() * rows)
+    root_words = words_for(inside) + words_for(counts - inside)
+
+    def root_order(fixed: np.ndarray) -> tuple[np.ndarray, int]:
+        order = np.lexsort((-counts, -fixed, ~constraints.include, constraints.forbid))
+        order = order[usable[order]]
+        return order, int(
+            (root_words[order] * np.minimum(np.arange(len(order)), pairs[order])).max(initial=0)
+        )
+
+    # A root that fixes the least value makes the bound on min and mean tight. Otherwise rarest goes last.
+    least = [column for column in rules.kept if column > S2]
+    fixed = -np.maximum(rules.gains[:, least[0]], base[least[0]]) if least else np.zeros(len(counts))
+    order, projection_words = root_order(fixed)
+    if projected and projection_words > PROJECTION_WORDS:
+        fixed = np.zeros(len(counts))
+        order, projection_words = root_order(fixed)
+
+    gains = rules.gains[order]
+    reach = np.maximum(base, np.maximum.accumulate(gains))
+    reach[:, rules.first_sum :] = (base + gains.cumsum(axis=0))[:, rules.first_sum :]
+    entries = np.zeros(len(order), ENTRY)
+    entries["item"], entries["count"], entries["inside"] = np.arange(len(order)), counts[order], inside[order]
+    columns, by_row = _index_arrays(data, order if projected else order[:0], row_kind)
+    roots = int((~constraints.forbid[order]).sum())
+    problem = Problem(
+        scoring=rules._replace(gains=gains),
+        items=entries,
+        roots=roots,
+        reach=reach,
+        longest=longest[order].astype(float),
+        second=np.maximum(base[S2], np.minimum.accumulate(gains[:, S1])),
+        fixed=fixed[order],
+        min_length=min(constraints.min_length, len(data.items) + 1),
+        min_support=constraints.min_support,
+        lookahead=bool(lookahead),
+        projected=projected,
+        column_offsets=columns.offsets,
+        column_rows=columns.items,
+        row_offsets=by_row.offsets,
+        row_items=by_row.items,
+        row_inside=row_kind,
+        claims=np.zeros(roots + 1, np.int64),
+        busy=np.full(threads, -1),
+    )
+    if projected:
+        return Layout(problem, order, base, int(root_words.max()), blank_matrix(0, 0), 0, projection_words)
+    inside_words = words_for(int((row_kind == INSIDE).sum()))
+    bit_of_row = np.full(len(data), -1)
+    for kind, first in ((INSIDE, 0), (OUTSIDE, 64 * inside_words)):
+        bit_of_row[row_kind == kind] = first + np.arange((row_kind == kind).sum())
+    matrix = cover_matrix(data, order, bit_of_row)
+    return Layout(problem, order, base, matrix.shape[1], matrix, inside_words, 0)
+
+
+def _index_arrays(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> tuple[Itemsets, Itemsets]:
+    """These items' rows, and the rows' items by their new numbers."""
+    columns = data.columns.take(order)
+    if (row_kind == LEFT_OUT).any():
+        columns = columns.only(row_kind != LEFT_OUT)
+    return columns, columns.transposed(len(data))
+
+
+def _scoring(data: Dataset, measures: Sequence[Measure], constraints: Constraints) -> Scoring:
+    """The tally's columns and the formulas that read them. M′ follows from the measures here."""
+    maxima, sums = [data.counts, data.counts], []
+    kept = set()
+    formulas = np.zeros(len(measures), FORMULA)
+
+    def column(values: np.ndarray) -> int:
+        maxima.append(values)
+        return len(maxima) - 1
+
+    for formula, measure in zip(formulas, measures, strict=True):
+        formula["kind"] = kind = measure.kind
+        formula["times"], formula["over"], formula["error"] = _precision(data, measure)
+        if kind == scoring.ALL_CONFIDENCE:
+            kept.add(S1)
+        if kind == scoring.ALL_LIFT:
+            kept.update((S1, S2))
+        if kind in (scoring.MIN, scoring.MEAN):
+            formula["low"] = column(-measure.item_scores)
+            # M′ keeps the minimum itself, where the score may keep only its step.
+            kept.add(column(-ranks(measure.units)) if kind == scoring.MIN else int(formula["low"]))
+        if kind in (scoring.MAX, scoring.MEAN):
+            formula["high"] = column(measure.item_scores)
+        if kind in (scoring.SUM, scoring.WEIGHTED_AREA):
+            sums.append((formula, measure.item_scores))
+    needed = [column(members) for members in constraints.include_any]
+    first_sum = len(maxima)
+    for formula, values in sums:
+        formula["high"] = column(values)
+    gains = np.column_stack([*maxima, np.ones(len(data.items))])
+    kinds = [measure.kind for measure in measures]
+    growth = kinds.index(scoring.GROWTH_RATE) if scoring.GROWTH_RATE in kinds else -1
+    return Scoring(
+        formulas, gains, first_sum, np.array(sorted(kept), np.int64), np.array(needed, np.int64), growth
+    )
+
+
+def _precision(data: Dataset, measure: Measure) -> tuple[float, float, float]:
+    """A formula's `times`, `over` and `error`."""
+    if measure.kind in (scoring.MIN, scoring.MAX):
+        return 0, 0, 0
+    top, length = int(data.counts.max(initial=1)), int(data.rows.lengths.max())
+    value = int(np.abs(measure.item_scores).max(initial=0))
+    high = value if measure.kind == scoring.MEAN else value * length
+    numerator, denominator = scoring.ratio(measure.kind, top, top, length, top, top, value, high)
+    if not measure.step:
+        return 0, 0, 0 if numerator * denominator <= EXACT else scoring.ROUNDING
+    per_step: Fraction = measure.factor / measure.step
+    exact = max(numerator * per_step.numerator, denominator * per_step.denominator) <= EXACT
+    if exact:
+        return per_step.numerator, per_step.denominator, 0
+    return float(per_step), 1, scoring.ROUNDING
+
+
+@kernel
+def _survey(offsets: np.ndarray, rows: np.ndarray, row_kind: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Per item, over the rows that take part: their number, those inside, the longest, their total length."""
+    totals = np.zeros((4, len(offsets) - 1), np.int64)
+    for item in range(len(offsets) - 1):
+        count = inside = longest = pairs = 0
+        for row in rows[offsets[item] : offsets[item + 1]]:
+            if row_kind[row] != LEFT_OUT:
+                count += 1
+                inside += row_kind[row]
+                longest = max(longest, lengths[row])
+                pairs += lengths[row]
+        totals[0, item], totals[1, item], totals[2, item], totals[3, item] = count, inside, longest, pairs
+    return totals

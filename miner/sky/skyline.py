@@ -1,0 +1,122 @@
+"""`skypatterns`, and its result."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from threading import Event
+
+import numpy as np
+import pandas as pd
+
+from miner.control import Control, Progress
+from miner.dataset import Dataset, Names
+from miner.errors import MinerError
+from miner.itemsets import Itemsets
+from miner.options import Support, whole_number
+from miner.pareto import undominated
+from miner.sky.constraints import Constraints, resolve_constraints
+from miner.sky.measures import MR, Measure, ranks, resolve_measures
+from miner.sky.problem import lay_out
+from miner.sky.workers import MOST_PATTERNS, find_candidates
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Skyline:
+    """Skypatterns, most frequent first."""
+
+    data: Dataset
+    measures: tuple[Measure, ...]
+    constraints: Constraints
+    target: str | None
+    depth: int
+    patterns: Itemsets
+    counts: np.ndarray
+    inside: np.ndarray  # per pattern, its rows in the target class
+    complete: bool
+
+    def __len__(self) -> int:
+        return len(self.patterns)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} skypatterns{'' if self.complete else ', incomplete'}>"
+
+    def take(self, positions: np.ndarray) -> "Skyline":
+        patterns = self.patterns.take(positions)
+        return replace(self, patterns=patterns, counts=self.counts[positions], inside=self.inside[positions])
+
+    def _fractions(self, measure: Measure) -> list[tuple[int, int]]:
+        return measure.fractions(self.data, self.patterns, self.counts, self.inside)
+
+    def values(self) -> pd.DataFrame:
+        """A column per measure, under its name. Support is in rows."""
+        columns = {}
+        for measure in self.measures:
+            values = np.array(
+                [top / bottom if bottom else math.inf for top, bottom in self._fractions(measure)]
+            )
+            columns[measure.name] = values.astype(
+                int if measure.name in ("support", "length", "area") else float
+            )
+        return pd.DataFrame(columns)
+
+    def standings(self) -> np.ndarray:
+        """Per pattern and measure, a rank that orders the compared values exactly."""
+        columns = [
+            [measure.compared(*value) for value in self._fractions(measure)] for measure in self.measures
+        ]
+        return np.column_stack([ranks(column) for column in columns])
+
+    def to_frame(self) -> pd.DataFrame:
+        itemsets = pd.Series(self.patterns.named(self.data.items), dtype=object)
+        frame = pd.DataFrame(
+            {"itemsets": itemsets, "count": self.counts, "support": self.counts / len(self.data)}
+        )
+        frame = frame.join(self.values().drop(columns="support", errors="ignore"))
+        frame.attrs["complete"] = self.complete
+        return frame
+
+
+def skypatterns(
+    data: Dataset,
+    measures: Names = MR,
+    target: str | None = None,
+    include: Names = (),
+    include_any: Iterable[Names] = (),
+    forbid: Names = (),
+    min_length: int = 2,
+    min_support: Support = 1,
+    depth: int = 1,
+    steps: Mapping[str, float | str] | None = None,
+    lookahead: bool = False,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    *,
+    progress: Progress | None = None,
+    stop: Event | None = None,
+) -> Skyline:
+    """The patterns that fewer than `depth` others dominate on the measures, among those that fit the rest.
+
+    After `time_limit` seconds, or once `stop` is set, it returns the best so far with `complete` false.
+
+    >>> data = Dataset.from_transactions(["ab", "ab", "abc", "c"])
+    >>> [sorted(pattern) for pattern in skypatterns(data).to_frame().itemsets]
+    [['a', 'b']]
+    """
+    control = Control(progress=progress, stop=stop, time_limit=time_limit, threads=threads)
+    target = None if target is None else str(target)
+    chosen = resolve_measures(data, measures, target, steps)
+    constraints = resolve_constraints(data, include, include_any, forbid, min_length, min_support)
+    depth = min(whole_number("depth", depth), 2 * MOST_PATTERNS)
+    if constraints.min_length < 2 and any(measure.name == "all_lift" for measure in chosen):
+        raise MinerError("all_lift compares two items, so it needs a least length (min_length) of 2 or more.")
+
+    layout = lay_out(data, chosen, constraints, target, lookahead, control.threads)
+    found, complete = find_candidates(layout, depth, control)
+    patterns = Itemsets(found.patterns.offsets, layout.order[found.patterns.items].astype(np.int32))
+    patterns = patterns.with_items(np.flatnonzero(constraints.include), len(data.items))
+    sky = Skyline(data, chosen, constraints, target, depth, patterns, found.counts, found.inside, complete)
+    if layout.problem.scoring.formulas["error"].any():  # the search left near-ties undecided
+        sky = sky.take(np.flatnonzero(undominated(sky.standings(), depth)))
+    if complete:
+        control.report(1.0)
+    return sky.take(np.lexsort((sky.patterns.ranks(), -sky.counts)))

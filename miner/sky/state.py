@@ -1,0 +1,90 @@
+"""The arrays that the search kernel works on. It allocates nothing, so it can pause and resume anywhere."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from miner.sky.scoring import Scoring
+
+# An item beside a pattern, and the pattern's rows that hold it: all of them, and those in the target class.
+ENTRY = np.dtype([("item", np.int32), ("count", np.int32), ("inside", np.int32)])
+
+# A pattern on the path from the empty one. Its free items are the entries from `start` to `stop`.
+NODE = np.dtype(
+    [
+        ("count", np.int64),
+        ("inside", np.int64),
+        ("length", np.int64),  # how much of `Path.items` is its own
+        ("start", np.int64),
+        ("stop", np.int64),
+        ("next", np.int64),  # the entry after the last that was branched on
+        ("refused", np.int64),  # x⁻ gains the entries from here to `stop`
+        ("spared", np.int64),  # outside rows that hold every item before `next`, at the least
+        ("blocks", np.int64),  # how many blocks of its cover are not empty
+        ("inside_blocks", np.int64),  # how many of those hold rows of the target class; they come first
+    ]
+)
+
+CURSOR = np.dtype(
+    [
+        ("depth", np.int64),
+        ("root", np.int64),
+        ("floor", np.int64),  # the least support worth looking at under this root
+        ("helping", np.int64),  # how many threads' roots this one has joined since the roots ran out
+        ("stride", np.int64),  # words in a line of the matrix; 0 while a projection is still to be made
+        ("found", np.int64),
+        ("found_items", np.int64),
+        ("effort", np.int64),  # left before the next pause
+    ]
+)
+
+
+class Problem(NamedTuple):
+    """What threads share. Items are numbered in the order in which they serve as roots."""
+
+    scoring: Scoring
+    items: np.ndarray  # an ENTRY per item, against all rows
+    roots: int  # the items from here on are forbidden
+    reach: np.ndarray  # per root, the tally of all items up to it
+    longest: np.ndarray  # per item, the length of the longest row that holds it
+    second: np.ndarray  # per root, a floor on s2 in all its patterns of two items or more
+    fixed: np.ndarray  # per item, its value if roots fix the least value, else 0
+    min_length: int
+    min_support: int
+    lookahead: bool
+    projected: bool  # sparse data: each root gets a small matrix of its own, made from the next five
+    column_offsets: np.ndarray
+    column_rows: np.ndarray
+    row_offsets: np.ndarray
+    row_items: np.ndarray
+    row_inside: np.ndarray
+    claims: np.ndarray  # per root, the branches handed out so far; then the roots handed out
+    busy: np.ndarray  # per thread, the root that it took last
+
+
+class Path(NamedTuple):
+    """One thread's stack. Line d of an array belongs to the node at depth d."""
+
+    cursor: np.ndarray  # one CURSOR
+    nodes: np.ndarray
+    entries: np.ndarray
+    items: np.ndarray  # x⁺
+    tallies: np.ndarray
+    reach: np.ndarray  # the tally with every item before `next` added
+    covers: np.ndarray
+    blocks: np.ndarray  # the first words of a cover's non-empty blocks; no other word of it is kept up
+    matrix: np.ndarray  # the items' covers, flat
+    line_of: np.ndarray  # per item, its line in the matrix
+    row_of: np.ndarray  # per bit of a projection, its row
+    seen: np.ndarray  # scratch: an ENTRY per item, zero between uses
+    suspects: np.ndarray  # scratch: items
+    point: np.ndarray  # scratch: scores
+
+
+class Finds(NamedTuple):
+    """The candidates admitted since the last pause."""
+
+    nodes: np.ndarray
+    items: np.ndarray
+    lower: np.ndarray  # their scores, rounded down and up where floats are not exact
+    upper: np.ndarray

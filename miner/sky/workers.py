@@ -1,0 +1,121 @@
+"""Run the search kernel on several threads, which pass their finds to each other whenever it pauses."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from miner.control import Control
+from miner.errors import MinerError
+from miner.itemsets import Itemsets
+from miner.sky.archive import Archive, mark_dominated, merge, new_archive, with_room
+from miner.sky.closedsky import search
+from miner.sky.problem import Layout
+from miner.sky.state import NODE, Finds
+
+MOST_PATTERNS = 1_000_000
+EFFORT = 1 << 21  # between pauses: a few milliseconds
+FINDS = 256  # between pauses, at most
+
+
+class Batch(NamedTuple):
+    """Candidates, with their items in the problem's numbering and in no order."""
+
+    patterns: Itemsets
+    counts: np.ndarray
+    inside: np.ndarray
+    upper: np.ndarray
+
+
+class Worker:
+    def __init__(self, layout: Layout, depth: int, thread: int) -> None:
+        self.problem, self.thread = layout.problem, thread
+        self.path = layout.new_path()
+        measures = len(self.path.point)
+        self.archive: Archive = new_archive(measures, depth)
+        self.finds = Finds(
+            np.zeros(FINDS, NODE),
+            np.zeros(16 * FINDS + len(self.path.items), np.int32),
+            np.zeros((FINDS, measures)),
+            np.zeros((FINDS, measures)),
+        )
+        self.batches: list[Batch] = []
+        self.held = 0
+        self.read = 0  # how much of the shared news is in the archive
+        self.finished = False
+
+    def advance(self) -> np.ndarray:
+        """Search until the next pause, and return the new candidates' scores."""
+        cursor, entries = self.path.cursor[0], self.path.entries
+        cursor["effort"], cursor["found"], cursor["found_items"] = EFFORT, 0, 0
+        if self.path.nodes[cursor["depth"]]["stop"] + 2 * len(self.problem.items) >= len(entries):
+            self.path = self.path._replace(entries=np.concatenate([entries, entries]))
+        self.archive = with_room(self.archive, FINDS)
+        self.finished = search(self.problem, self.path, self.archive, self.finds, self.thread)
+        found = cursor["found"]
+        if found or not self.batches:
+            nodes = self.finds.nodes[:found].copy()
+            patterns = Itemsets.from_lengths(
+                nodes["length"], self.finds.items[: cursor["found_items"]].copy()
+            )
+            self.batches.append(
+                Batch(patterns, nodes["count"], nodes["inside"], self.finds.upper[:found].copy())
+            )
+            self.held += found
+        return self.finds.lower[:found].copy()
+
+    def catch_up(self, news: list[tuple[int, np.ndarray]]) -> None:
+        fresh = news[self.read :]
+        self.read += len(fresh)
+        for thread, points in fresh:
+            if thread != self.thread:
+                self.archive = with_room(self.archive, len(points))
+                merge(self.archive, points)
+
+    def sift(self) -> None:
+        """Forget the finds that later ones dominate."""
+        found = _join(self.batches)
+        dominated = np.zeros(len(found.counts), bool)
+        mark_dominated(self.archive, found.upper, dominated)
+        kept = np.flatnonzero(~dominated)
+        self.batches = [Batch(found.patterns.take(kept), *(column[kept] for column in found[1:]))]
+        self.held = len(kept)
+
+
+def find_candidates(layout: Layout, depth: int, control: Control) -> tuple[Batch, bool]:
+    """The candidates that the merged archive does not dominate, and whether the search ran to its end."""
+    news: list[tuple[int, np.ndarray]] = []
+    workers = [Worker(layout, depth, thread) for thread in range(control.threads)]
+    problem = layout.problem
+
+    def work(thread: int) -> None:
+        worker = workers[thread]
+        while True:
+            points = worker.advance()
+            if len(points):
+                news.append((thread, points))
+            if worker.finished or control.halted:
+                return
+            worker.catch_up(news)
+            if worker.held > 2 * MOST_PATTERNS // len(workers):
+                worker.sift()
+                _check_size(worker.held * len(workers))
+            control.done = max(0, min(int(problem.claims[-1]), problem.roots) - len(workers)) / problem.roots
+
+    control.in_parallel(work)
+    for worker in workers:
+        worker.catch_up(news)
+        worker.sift()
+    return _join([worker.batches[0] for worker in workers]), all(worker.finished for worker in workers)
+
+
+def _join(batches: list[Batch]) -> Batch:
+    patterns, *columns = zip(*batches, strict=True)
+    return Batch(Itemsets.concatenate(patterns), *map(np.concatenate, columns))
+
+
+def _check_size(patterns: int) -> None:
+    if patterns > MOST_PATTERNS:
+        raise MinerError(
+            f"More than {MOST_PATTERNS:,} patterns are equally good on these measures. Add a measure that "
+            "tells them apart (support or area), raise min_support, or use a lower depth or smaller steps."
+        )

@@ -1,0 +1,161 @@
+import math
+import os
+import random
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+from conftest import ROOT
+from random_cases import random_data, random_search
+
+import miner
+from miner.sky import problem, workers
+
+SEEDS = int(os.environ.get("SKYMINER_SEEDS", 150))
+TEA = miner.Dataset.from_transactions(
+    [["tea", "jam"], ["tea", "jam"], ["tea"], ["oat"]],
+    classes="aabb",
+    values={"price": {"tea": 1, "jam": 2}, "margin": {"tea": 1, "jam": -2, "oat": 0}},
+)
+
+
+@pytest.fixture(params=["dense", "projected"])
+def counting(request, monkeypatch):
+    monkeypatch.setattr(problem, "DENSITY", 0 if request.param == "dense" else 2)
+
+
+def patterns(sky):
+    found = list(sky.to_frame().itemsets)
+    assert len(found) == len(set(found)) == len(sky)
+    return set(found)
+
+
+def endless():
+    """Data on which the search runs for hours: wide, even and dense."""
+    rng = random.Random(0)
+    return miner.Dataset.from_transactions([i for i in range(200) if rng.random() < 0.9] for _ in range(2000))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_agrees_with_brute_force(seed, counting):
+    rng = random.Random(seed)
+    data, oracle = random_data(rng, rng.randint(2, 30), rng.randint(1, 8))
+    for _ in range(3):
+        ranking, constraints = random_search(rng, data)
+        sky = miner.skypatterns(data, **ranking, **constraints, lookahead=seed % 2, threads=1 + seed % 3)
+        assert patterns(sky) == oracle.skypatterns(**ranking, **constraints), (ranking, constraints)
+        for row in sky.to_frame().to_dict("records")[:5]:
+            assert row["count"] == oracle.support(row["itemsets"])
+            for measure in set(ranking["measures"]) - {"support"}:
+                assert row[measure] == float(oracle.value(measure, row["itemsets"], ranking["target"]))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 5))
+def test_agrees_with_the_unpruned_search(seed, counting, monkeypatch):
+    monkeypatch.setattr(workers, "EFFORT", 5000)  # many pauses, and threads that overlap
+    rng = random.Random(seed)
+    data, oracle = random_data(rng, rng.choice([60, 300, 1500]), rng.randint(10, 14))
+    ranking, constraints = random_search(rng, data)
+    everything = patterns(miner.skypatterns(data, **{**ranking, "depth": 10**6}, **constraints))
+    sky = miner.skypatterns(data, **ranking, **constraints, lookahead=seed % 2, threads=2)
+    assert patterns(sky) == oracle.best(everything, **ranking), (ranking, constraints)
+
+
+def test_order_does_not_depend_on_threads():
+    data, _ = random_data(random.Random(1), 500, 20)
+    frames = [miner.skypatterns(data, miner.MR_LIFT, depth=3, threads=n).to_frame() for n in (1, 4)]
+    assert len(frames[0]) > 5
+    assert frames[0].equals(frames[1])
+
+
+def test_decimal_values_tie():
+    values = {"price": {"a": 0.1, "b": 0.2, "c": 0.3, "d": 0}}
+    data = miner.Dataset.from_transactions(["ab", "cd"], values=values)
+    assert patterns(miner.skypatterns(data, ["sum:price"])) == {frozenset("ab"), frozenset("cd")}
+
+
+def test_growth_rate_is_infinite_where_no_other_row_holds_the_pattern():
+    frame = miner.skypatterns(TEA, ["support", "growth_rate"], target="a").to_frame()
+    assert frame.growth_rate.tolist() == [math.inf]
+
+
+def test_no_patterns_gives_an_empty_frame_with_its_columns():
+    for rows in (["a", "b", "c"], [[], []]):
+        frame = miner.skypatterns(miner.Dataset.from_transactions(rows)).to_frame()
+        assert frame.empty
+        assert list(frame.columns) == ["itemsets", "count", "support", "area", "all_confidence"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"measures": ["suport"]}, "no measure 'suport'"),
+        ({"measures": []}, "at least one measure"),
+        ({"measures": ["max:cost"]}, "no column of item values 'cost'"),
+        ({"measures": ["max:price"]}, "none for 'oat'"),
+        ({"measures": ["sum:margin"]}, "'jam' are negative"),
+        ({"measures": ["growth_rate"]}, "Choose a target from 'a', 'b'"),
+        ({"measures": ["growth_rate"], "target": "z"}, "no class 'z'"),
+        ({"measures": miner.MR_LIFT, "min_length": 1}, "all_lift compares two items"),
+        ({"include": ["tee"]}, "no item 'tee'"),
+        ({"include": ["tea"], "forbid": ["tea"]}, "both included and forbidden"),
+        ({"include_any": [["tea"]], "forbid": ["tea"]}, "all of them are forbidden"),
+        ({"include_any": [[]]}, "empty set"),
+        ({"include_any": ["tea", "jam"]}, "list of lists"),
+        ({"steps": {"area": 0}}, "above 0"),
+        ({"steps": {"length": 1}}, "step for 'length'"),
+        ({"depth": 0}, "depth must be"),
+        ({"min_length": 1.5}, "min_length must be"),
+        ({"threads": 0}, "threads must be"),
+        ({"time_limit": -1}, "time_limit must be"),
+    ],
+)
+def test_bad_options_name_the_cause(options, message):
+    with pytest.raises(miner.MinerError, match=message):
+        miner.skypatterns(TEA, **options)
+
+
+def test_growth_rate_needs_two_classes():
+    with pytest.raises(miner.MinerError, match="has no classes"):
+        miner.skypatterns(miner.Dataset.from_transactions(["ab"]), ["growth_rate"])
+    with pytest.raises(miner.MinerError, match="inside and outside"):
+        miner.skypatterns(miner.Dataset.from_transactions(["ab"], ["x"]), ["growth_rate"], target="x")
+
+
+def test_too_many_ties_are_refused(monkeypatch):
+    monkeypatch.setattr(workers, "MOST_PATTERNS", 500)
+    with pytest.raises(miner.MinerError, match="equally good"):
+        miner.skypatterns(endless(), ["support"], steps={"support": 10**6})
+
+
+def test_a_time_limit_gives_the_best_so_far():
+    sky = miner.skypatterns(endless(), time_limit=0.3)
+    assert len(sky) > 0
+    assert not sky.complete
+    assert not sky.to_frame().attrs["complete"]
+
+
+def test_stop_from_the_progress_callback():
+    stop, seen = threading.Event(), []
+    sky = miner.skypatterns(endless(), stop=stop, progress=lambda done: (seen.append(done), stop.set()))
+    assert not sky.complete
+    assert 0 <= seen[0] < 1
+
+
+def test_ctrl_c_interrupts_in_a_new_process_with_a_warm_cache():
+    miner.skypatterns(TEA)
+    script = (
+        "import miner, test_skypatterns as t\n"
+        "miner.skypatterns(t.endless(), progress=lambda done: print('running', flush=True))"
+    )
+    environment = {**os.environ, "PYTHONPATH": f"{ROOT}{os.pathsep}{ROOT / 'tests'}"}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], env=environment, **pipes) as process:
+        try:
+            assert process.stdout.readline() == "running\n"
+            process.send_signal(signal.SIGINT)
+            assert "KeyboardInterrupt" in process.communicate(timeout=30)[1]
+        finally:
+            process.kill()
