@@ -1,5 +1,6 @@
 """Progress, Stop, time limits and threads for long calls."""
 
+import math
 import os
 import time
 from collections.abc import Callable
@@ -10,9 +11,19 @@ from typing import TypeVar
 from miner.errors import MinerError
 from miner.options import whole_number
 
+S = TypeVar("S")
 T = TypeVar("T")
 Progress = Callable[[float], object]
 MOST_THREADS = 256
+EFFORT = 1 << 21  # the simple steps that a kernel takes before it pauses: a few milliseconds
+
+
+class Halted(Exception):
+    """Stop or the time limit cut a step short."""
+
+
+class TooLarge(Exception):
+    """A step passed its limit."""
 
 
 class Control:
@@ -35,10 +46,20 @@ class Control:
         self._stop = stop or Event()
         self._deadline = time.monotonic() + (float("inf") if time_limit is None else time_limit)
         self._abandoned = False
+        self._stage = (0.0, 1.0)
 
     @property
     def halted(self) -> bool:
         return self._abandoned or self._stop.is_set() or time.monotonic() >= self._deadline
+
+    def check(self) -> None:
+        if self.halted:
+            raise Halted
+
+    def enter(self, first: float, last: float) -> None:
+        """Begin the stage that takes the progress from `first` to `last`."""
+        self._stage = (first, last)
+        self.report(max(self.done, first))
 
     def report(self, done: float) -> None:
         self.done = done
@@ -59,4 +80,48 @@ class Control:
                     self.report(self.done)
             except BaseException:
                 self._abandoned = True
+                pool.shutdown()
+                self._abandoned = False
                 raise
+
+    def in_slices(
+        self,
+        total: int,
+        new_scratch: Callable[[], S],
+        work: Callable[[S, int, int], tuple[int, T, int]],
+        most: float = math.inf,
+    ) -> list[T]:
+        """Share the positions up to `total` among the threads, and return the results in order.
+
+        `work(scratch, start, stop)` gives the position that it reached, a result, and that result's size.
+        Raises `Halted`, or `TooLarge` if the sizes add up to over `most`.
+        """
+        results: dict[int, T] = {}
+        done, sizes = [0] * self.threads, [0] * self.threads
+        scratches = {0: new_scratch()}
+
+        def advance(thread: int, start: int, stop: int) -> int:
+            self.check()
+            reached, results[start], size = work(scratches[thread], start, stop)
+            done[thread] += reached - start
+            sizes[thread] += size
+            if sum(sizes) > most:
+                raise TooLarge
+            self.done = max(self.done, self._stage[0] + (self._stage[1] - self._stage[0]) * sum(done) / total)
+            return reached
+
+        def run(thread: int) -> None:
+            if thread:
+                scratches[thread] = new_scratch()
+            for start in chunks:
+                stop = min(start + chunk, total)
+                while start < stop:
+                    start = advance(thread, start, stop)
+
+        # A small job ends in its first slice, before any thread is started.
+        first = advance(0, 0, total) if total else 0
+        if first < total:
+            chunk = (total - first) // (16 * self.threads) + 1
+            chunks = iter(range(first, total, chunk))
+            self.in_parallel(run)
+        return [results[start] for start in sorted(results)]

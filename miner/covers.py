@@ -1,78 +1,178 @@
-"""Item covers as one bitarray that compiled code reads in place, and supports counted from it."""
+"""Supports and closures of many itemsets, from the items' covers."""
 
-from typing import Any
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from bitarray.util import zeros
 
-from miner.compiled import BLOCK, kernel, popcount
+from miner.blocks import blank_matrix, cover_matrix, intersect, is_subset, words_for
+from miner.compiled import grown, kernel, lean_kernel, step, view
+from miner.control import EFFORT, Control
 from miner.dataset import Dataset
+from miner.intrinsics import BLOCK, count_common, lowest_bit
 from miner.itemsets import Itemsets
 
-MATRIX_BYTES = 1 << 27  # the most that `supports` holds at once
+MATRIX_BYTES = 1 << 25  # or 8 for each (row, item) pair, if that is more
 
 
-def words_for(bits: Any) -> Any:
-    """The words that hold this many bits (or each of an array of counts), in whole blocks."""
-    return -(-bits // (64 * BLOCK)) * BLOCK
+class Covers(NamedTuple):
+    """A dataset for compiled code. The commonest items have a line of bits; the rest get one when needed."""
+
+    matrix: np.ndarray
+    line_of: np.ndarray  # per item, or -1
+    column_offsets: np.ndarray
+    column_rows: np.ndarray
+    row_offsets: np.ndarray
+    row_items: np.ndarray
 
 
-def blank_matrix(lines: int, words: int) -> np.ndarray:
-    """Zeroed bitarray memory seen as lines of words, starting on a cache line."""
-    memory = np.asarray(zeros(64 * (lines * words + BLOCK), "little"), copy=False).view(np.uint64)
-    start = -memory.ctypes.data % 64 // 8
-    return memory[start : start + lines * words].reshape(lines, words)
+class Prefixes(NamedTuple):
+    """One thread's covers of the first 0, 1, 2, ... items of the last itemset, for the next to reuse."""
+
+    items: np.ndarray
+    covers: np.ndarray
+    blocks: np.ndarray
+    sizes: np.ndarray  # how many blocks each cover fills
+    spare: np.ndarray  # the line of one rare item
+    spare_item: np.ndarray
 
 
-def cover_matrix(data: Dataset, items: np.ndarray, bit_of_row: np.ndarray | None = None) -> np.ndarray:
-    """Line i is the cover of `items[i]`. `bit_of_row` reorders the rows, and leaves out those at -1."""
-    if bit_of_row is None:
-        bit_of_row = np.arange(len(data))
-    matrix = blank_matrix(len(items), words_for(int(bit_of_row.max()) + 1))
-    _set_bits(matrix, data.columns.offsets, data.columns.items, items.astype(np.int64), bit_of_row)
-    return matrix
+_covers: WeakKeyDictionary[Dataset, Covers] = WeakKeyDictionary()
+
+
+def covers_of(data: Dataset) -> Covers:
+    if data not in _covers:
+        lines = max(MATRIX_BYTES, 8 * len(data.rows.items)) // (8 * words_for(len(data)))
+        common = np.argsort(-data.counts)[:lines]
+        line_of = np.full(len(data.items), -1)
+        line_of[common] = np.arange(len(common))
+        columns, rows = data.columns, data.rows
+        matrix = cover_matrix(columns, common, np.arange(len(data)))
+        _covers[data] = Covers(matrix, line_of, columns.offsets, columns.items, rows.offsets, rows.items)
+    return _covers[data]
+
+
+def new_prefixes(data: Dataset, longest: int) -> Prefixes:
+    words = words_for(len(data))
+    covers = blank_matrix(longest + 1, words)
+    covers[0] = np.frombuffer(data.cover([]).tobytes().ljust(8 * words, b"\0"), np.uint64)
+    blocks = np.tile(np.arange(0, words, BLOCK, dtype=np.int32), (longest + 1, 1))
+    sizes = np.full(longest + 1, words // BLOCK)
+    return Prefixes(np.full(longest + 1, -1), covers, blocks, sizes, blank_matrix(1, words), np.full(1, -1))
 
 
 def supports(data: Dataset, itemsets: Itemsets) -> np.ndarray:
     """The number of rows that hold each itemset."""
-    used = np.bincount(itemsets.items, minlength=len(data.items)) > 0
-    items = np.flatnonzero(used)
-    lines = (np.cumsum(used, dtype=np.int32) - 1)[itemsets.items]
-    counts = np.where(itemsets.lengths == 0, len(data), 0)
-    stripe = max(512, 8 * MATRIX_BYTES // max(1, len(items)))
-    for first in range(0, len(data), stripe):
-        bit = np.arange(len(data)) - first
-        bit[bit >= stripe] = -1
-        _add_supports(cover_matrix(data, items, bit), itemsets.offsets, lines, counts)
+    counts = np.empty(len(itemsets), np.int64)
+    prefixes = new_prefixes(data, int(itemsets.lengths.max(initial=0)))
+    _count(covers_of(data), prefixes, itemsets.offsets, itemsets.items, counts)
     return counts
 
 
-@kernel
-def _set_bits(
-    matrix: np.ndarray, offsets: np.ndarray, rows: np.ndarray, items: np.ndarray, bit_of_row: np.ndarray
+def closures(data: Dataset, itemsets: Itemsets, control: Control, most_items: float = np.inf) -> Itemsets:
+    """The closure of each itemset, which must occur. Their items may come in any order, rarest first at best."""
+    covers, longest = covers_of(data), int(itemsets.lengths.max(initial=0))
+
+    def close(prefixes: Prefixes, start: int, stop: int) -> tuple[int, Itemsets, int]:
+        offsets, items = _close(covers, prefixes, itemsets.offsets[start : stop + 1], itemsets.items)
+        return start + len(offsets) - 1, Itemsets(offsets, items), len(items)
+
+    parts = control.in_slices(len(itemsets), lambda: new_prefixes(data, longest), close, most_items)
+    return Itemsets.concatenate(parts)
+
+
+@view
+def line(covers: Covers, prefixes: Prefixes, item: int) -> np.ndarray:
+    """The item's cover. A rare item's lasts until the next call."""
+    number = covers.line_of[item]
+    if number < 0:
+        _fill_spare(covers, prefixes, item)
+    return (prefixes.spare if number < 0 else covers.matrix)[max(number, 0)]
+
+
+@step
+def _fill_spare(covers: Covers, prefixes: Prefixes, item: int) -> None:
+    previous = prefixes.spare_item[0]
+    if previous >= 0:
+        for row in covers.column_rows[covers.column_offsets[previous] : covers.column_offsets[previous + 1]]:
+            prefixes.spare[0, row >> 6] = 0
+    for row in covers.column_rows[covers.column_offsets[item] : covers.column_offsets[item + 1]]:
+        prefixes.spare[0, row >> 6] |= np.uint64(1 << (row & 63))
+    prefixes.spare_item[0] = item
+
+
+@view
+def blocks_at(prefixes: Prefixes, length: int) -> np.ndarray:
+    return prefixes.blocks[length, : prefixes.sizes[length]]
+
+
+@view
+def items_of(covers: Covers, row: int) -> np.ndarray:
+    return covers.row_items[covers.row_offsets[row] : covers.row_offsets[row + 1]]
+
+
+@step
+def seek(covers: Covers, prefixes: Prefixes, itemset: np.ndarray) -> None:
+    """Make `prefixes.covers[len(itemset)]` the itemset's cover."""
+    for length in range(len(itemset)):
+        if prefixes.items[length] != itemset[length]:
+            prefixes.items[length], prefixes.items[length + 1] = itemset[length], -1
+            prefixes.sizes[length + 1] = intersect(
+                prefixes.covers[length],
+                blocks_at(prefixes, length),
+                line(covers, prefixes, itemset[length]),
+                prefixes.covers[length + 1],
+                prefixes.blocks[length + 1],
+            )
+
+
+@lean_kernel
+def _count(
+    covers: Covers, prefixes: Prefixes, offsets: np.ndarray, items: np.ndarray, counts: np.ndarray
 ) -> None:
-    for line, item in enumerate(items):
-        for row in rows[offsets[item] : offsets[item + 1]]:
-            bit = bit_of_row[row]
-            if bit >= 0:
-                matrix[line, bit >> 6] |= np.uint64(1 << (bit & 63))
+    for position in range(len(counts)):
+        length = offsets[position + 1] - offsets[position]
+        seek(covers, prefixes, items[offsets[position] : offsets[position + 1]])
+        cover = prefixes.covers[length]
+        counts[position] = count_common(cover, cover, blocks_at(prefixes, length))
 
 
 @kernel
-def _add_supports(matrix: np.ndarray, offsets: np.ndarray, lines: np.ndarray, counts: np.ndarray) -> None:
-    words = matrix.shape[1]
-    cover = np.empty(words, np.uint64)
-    for position in range(len(counts)):
-        start, stop = offsets[position], offsets[position + 1]
-        if start == stop:
-            continue
-        for word in range(words):
-            cover[word] = matrix[lines[start], word]
-        for entry in range(start + 1, stop):
-            line = lines[entry]
-            for word in range(words):
-                cover[word] &= matrix[line, word]
-        count = 0
-        for word in range(words):
-            count += popcount(cover[word])
-        counts[position] += count
+def _close(covers: Covers, prefixes: Prefixes, offsets: np.ndarray, items: np.ndarray) -> tuple:
+    """The closures of as many itemsets as one effort allows."""
+    ends = np.zeros(min(len(offsets), EFFORT // 64), np.int64)
+    closed = np.empty(4 * len(ends), np.int32)
+    effort, done = EFFORT, 0
+    while done + 1 < len(ends) and effort > 0:
+        if ends[done] + len(covers.line_of) > len(closed):
+            closed = grown(closed, ends[done] + len(covers.line_of))
+        size, spent = _close_one(covers, prefixes, offsets, items, done, closed, ends[done])
+        done, effort = done + 1, effort - spent
+        ends[done] = size
+    return ends[: done + 1], closed[: ends[done]].copy()
+
+
+@step
+def _close_one(
+    covers: Covers,
+    prefixes: Prefixes,
+    offsets: np.ndarray,
+    items: np.ndarray,
+    position: int,
+    closed: np.ndarray,
+    size: int,
+) -> tuple[int, int]:
+    """A closure lies within any one of its rows, so only the first row's items are tried."""
+    length = offsets[position + 1] - offsets[position]
+    seek(covers, prefixes, items[offsets[position] : offsets[position + 1]])
+    cover, blocks = prefixes.covers[length], blocks_at(prefixes, length)
+    count = count_common(cover, cover, blocks)
+    word = blocks[0]
+    while not cover[word]:
+        word += 1
+    first_row = items_of(covers, 64 * word + lowest_bit(cover[word]))
+    for item in first_row:
+        if covers.column_offsets[item + 1] - covers.column_offsets[item] >= count:
+            closed[size] = item
+            size += is_subset(cover, blocks, line(covers, prefixes, item))
+    return size, 4 * len(first_row) + (length + 2) * len(blocks)

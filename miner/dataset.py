@@ -142,6 +142,16 @@ class Dataset:
             cover &= bits
         return cover
 
+    @cached_property
+    def _lineages(self) -> Itemsets:
+        known = self._number
+        terms = ([item, *self.ancestors.get(item, ())] for item in self.items)
+        return Itemsets.from_lists({known[term] for term in lineage if term in known} for lineage in terms)
+
+    def with_ancestors(self, itemsets: Itemsets) -> Itemsets:
+        """The itemsets with all that the ontology says they imply."""
+        return itemsets.unions(self._lineages, len(self.items)) if self.ancestors else itemsets
+
     def in_class(self, target: str) -> np.ndarray:
         """A flag per row, set where the row's class is `target`."""
         if self.classes is None:

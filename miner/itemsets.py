@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from miner.compiled import kernel
+
 
 @dataclass(frozen=True, eq=False)
 class Itemsets:
@@ -33,6 +35,17 @@ class Itemsets:
         return cls._from_matrix(
             sparse.csr_array((np.ones(len(items), bool), (owners, items)), (count, width))
         )
+
+    @classmethod
+    def from_matrices(cls, matrices: Sequence[np.ndarray]) -> "Itemsets":
+        """A set for each line of each matrix."""
+        lengths = np.repeat([lines.shape[1] for lines in matrices], [len(lines) for lines in matrices])
+        return cls.from_lengths(lengths, np.concatenate([np.zeros(0, np.int32), *map(np.ravel, matrices)]))
+
+    @classmethod
+    def grouping(cls, keys: np.ndarray, count: int) -> "Itemsets":
+        """For each key below `count`, the positions at which it occurs."""
+        return cls(np.arange(len(keys) + 1), keys.astype(np.int32)).transposed(count)
 
     @classmethod
     def _from_matrix(cls, matrix: Any) -> "Itemsets":
@@ -61,10 +74,7 @@ class Itemsets:
         return np.repeat(np.arange(len(self), dtype=np.int32), self.lengths)
 
     def take(self, positions: np.ndarray) -> "Itemsets":
-        starts = self.offsets[positions]
-        lengths = self.offsets[positions + 1] - starts
-        shift = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-        return Itemsets.from_lengths(lengths, self.items[shift + np.arange(len(shift))])
+        return Itemsets(*_take(self.offsets, self.items, positions.astype(np.int64)))
 
     def count(self, marked: np.ndarray) -> np.ndarray:
         """How many items of each set are marked; `marked` has a flag per item number."""
@@ -83,9 +93,15 @@ class Itemsets:
 
     def transposed(self, width: int) -> "Itemsets":
         """For each of `width` items, the positions of the sets that hold it."""
+        return Itemsets._from_matrix(self._matrix(width).tocsc())
+
+    def unions(self, parts: "Itemsets", width: int) -> "Itemsets":
+        """For each set, the union of the `parts` at its item numbers."""
+        return Itemsets._from_matrix((self._matrix(len(parts)) @ parts._matrix(width)).sorted_indices())
+
+    def _matrix(self, width: int) -> Any:
         offsets = self.offsets.astype(np.int32)  # or scipy widens the items to match
-        matrix = sparse.csr_array((np.ones(len(self.items), bool), self.items, offsets), (len(self), width))
-        return Itemsets._from_matrix(matrix.tocsc())
+        return sparse.csr_array((np.ones(len(self.items), bool), self.items, offsets), (len(self), width))
 
     def ranks(self) -> np.ndarray:
         """Each set's place in dictionary order. Equal sets share a place."""
@@ -97,3 +113,15 @@ class Itemsets:
     def named(self, names: Sequence[str]) -> list[frozenset[str]]:
         flat = np.array(names, dtype=object)[self.items].tolist()
         return [frozenset(flat[start:stop]) for start, stop in pairwise(self.offsets.tolist())]
+
+
+@kernel
+def _take(offsets: np.ndarray, items: np.ndarray, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    ends = np.zeros(len(positions) + 1, np.int64)
+    for i, position in enumerate(positions):
+        ends[i + 1] = ends[i] + offsets[position + 1] - offsets[position]
+    taken = np.empty(ends[-1], np.int32)
+    for i, position in enumerate(positions):
+        for place in range(ends[i + 1] - ends[i]):
+            taken[ends[i] + place] = items[offsets[position] + place]
+    return ends, taken

@@ -1,8 +1,48 @@
-"""Pareto dominance among finished results. Larger is better in every column."""
+"""The Pareto archive: the points that are not yet dominated. Larger is better in every measure."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from miner.compiled import kernel
+from miner.compiled import lean_kernel, step
+from miner.intrinsics import LANES, lanes_at_least, lowest_bit
+
+
+class Archive(NamedTuple):
+    scores: np.ndarray  # [member // LANES, measure, member % LANES]; NaN where there is no member
+    ties: np.ndarray  # how many points have the member's scores
+    beaten: np.ndarray  # how many are known to dominate them
+    size: np.ndarray  # one number
+    depth: int
+
+
+class Front:
+    """An archive that grows as needed. A point is dominated once `depth` others dominate it."""
+
+    def __init__(self, measures: int, depth: int = 1) -> None:
+        counts = np.zeros(0, np.int64)
+        self.archive = Archive(np.zeros((0, measures, LANES)), counts, counts, np.zeros(1, np.int64), depth)
+
+    def make_room(self, members: int) -> None:
+        archive = self.archive
+        if archive.size[0] + members > len(archive.ties):
+            chunks = (archive.size[0] + members) // LANES + 1
+            blank = np.full((chunks, *archive.scores.shape[1:]), np.nan)
+            zeros = np.zeros(chunks * LANES, np.int64)
+            self.archive = archive._replace(
+                scores=np.concatenate([archive.scores, blank]),
+                ties=np.concatenate([archive.ties, zeros]),
+                beaten=np.concatenate([archive.beaten, zeros]),
+            )
+
+    def add(self, points: np.ndarray) -> None:
+        self.make_room(len(points))
+        _admit_all(self.archive, np.ascontiguousarray(points, dtype=float))
+
+    def dominates(self, points: np.ndarray) -> np.ndarray:
+        marks = np.zeros(len(points), bool)
+        _mark_dominated(self.archive, np.ascontiguousarray(points, dtype=float), marks)
+        return marks
 
 
 def undominated(points: np.ndarray, depth: int = 1) -> np.ndarray:
@@ -11,41 +51,96 @@ def undominated(points: np.ndarray, depth: int = 1) -> np.ndarray:
     >>> undominated(np.array([[1, 2], [2, 1], [1, 1], [1, 2]])).tolist()
     [True, True, False, True]
     """
-    order = np.lexsort(points.T)[::-1]
-    kept = np.empty(len(points), bool)
-    kept[order] = _sweep(np.ascontiguousarray(points[order], dtype=np.float64), depth)
-    return kept
+    front = Front(points.shape[1], depth)
+    front.add(points)
+    return ~front.dominates(points)
 
 
-@kernel
-def _sweep(points: np.ndarray, depth: int) -> np.ndarray:
-    """In descending order a point's dominators all precede it, and its ties are next to it."""
-    count, width = points.shape
-    kept = np.zeros(count, np.bool_)
-    members = np.empty(count, np.int64)
-    ties = np.empty(count, np.int64)
-    size = 0
-    for point in range(count):
-        same = point > 0
-        for column in range(width):
-            same = same and points[point, column] == points[point - 1, column]
-        if same:
-            kept[point] = kept[point - 1]
-            if kept[point]:
-                ties[size - 1] += 1
-            continue
-        dominators = 0
-        for member in range(size - 1, -1, -1):
-            column = 0
-            while column < width and points[members[member], column] >= points[point, column]:
-                column += 1
-            if column == width:
-                dominators += ties[member]
-                if dominators >= depth:
-                    break
-        if dominators < depth:
-            kept[point] = True
-            members[size] = point
-            ties[size] = 1
-            size += 1
-    return kept
+@step
+def dominators(archive: Archive, point: np.ndarray, watched: int) -> tuple[int, float]:
+    """Count the points that dominate this one, up to the depth; and give their least `watched` score."""
+    found, least = 0, np.inf
+    for chunk in range((archive.size[0] + LANES - 1) // LANES):
+        members = -1
+        for measure in range(len(point)):
+            members &= lanes_at_least(archive.scores, (chunk * len(point) + measure) * LANES, point[measure])
+        while members:
+            lane = lowest_bit(members)
+            members &= members - 1
+            better = False
+            for measure in range(len(point)):
+                better |= archive.scores[chunk, measure, lane] > point[measure]
+            if not better:
+                continue  # equalling a member is not being dominated by it
+            member = chunk * LANES + lane
+            found += archive.ties[member]
+            least = min(least, archive.scores[chunk, watched, lane])
+            if chunk:
+                # Useful members drift to the front, where the next point meets them first.
+                _swap(archive, member, member // 4)
+            if found >= archive.depth:
+                return found, least
+    return found, least
+
+
+@step
+def is_dominated(archive: Archive, point: np.ndarray) -> bool:
+    return dominators(archive, point, 0)[0] >= archive.depth
+
+
+@step
+def _swap(archive: Archive, a: int, b: int) -> None:
+    for measure in range(archive.scores.shape[1]):
+        first, second = archive.scores[a // LANES, measure], archive.scores[b // LANES, measure]
+        first[a % LANES], second[b % LANES] = second[b % LANES], first[a % LANES]
+    archive.ties[a], archive.ties[b] = archive.ties[b], archive.ties[a]
+    archive.beaten[a], archive.beaten[b] = archive.beaten[b], archive.beaten[a]
+
+
+@step
+def admit(archive: Archive, point: np.ndarray) -> None:
+    """Add a point, and drop the members that enough points now dominate."""
+    beaten, _ = dominators(archive, point, 0)
+    if beaten >= archive.depth:
+        return
+    tied = False
+    for chunk in range((archive.size[0] - 1) // LANES, -1, -1):
+        members = (1 << min(LANES, archive.size[0] - chunk * LANES)) - 1
+        for measure in range(len(point)):
+            above = np.nextafter(point[measure], np.inf) if point[measure] < np.inf else np.nan
+            members &= ~lanes_at_least(archive.scores, (chunk * len(point) + measure) * LANES, above)
+        for lane in range(LANES - 1 if members else -1, -1, -1):
+            if not members >> lane & 1:
+                continue
+            member = chunk * LANES + lane
+            worse = False
+            for measure in range(len(point)):
+                worse |= archive.scores[chunk, measure, lane] < point[measure]
+            if not worse:
+                archive.ties[member] += 1
+                tied = True
+                continue
+            archive.beaten[member] += 1
+            if archive.beaten[member] >= archive.depth:
+                archive.size[0] -= 1
+                last = archive.size[0]
+                _swap(archive, member, last)
+                archive.scores[last // LANES, 0, last % LANES] = np.nan
+    if not tied:
+        member = archive.size[0]
+        archive.size[0] += 1
+        for measure in range(len(point)):
+            archive.scores[member // LANES, measure, member % LANES] = point[measure]
+        archive.ties[member], archive.beaten[member] = 1, beaten
+
+
+@lean_kernel
+def _admit_all(archive: Archive, points: np.ndarray) -> None:
+    for position in range(len(points)):
+        admit(archive, points[position])
+
+
+@lean_kernel
+def _mark_dominated(archive: Archive, points: np.ndarray, marks: np.ndarray) -> None:
+    for position in range(len(points)):
+        marks[position] = is_dominated(archive, points[position])

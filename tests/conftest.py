@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.reference import SHARED
+
 ROOT = Path(__file__).parent.parent
-SHARED = ROOT.parent / "shared"
 
 
 def require(present, reason):

@@ -1,7 +1,8 @@
 """Seeded random datasets and searches."""
 
-import miner
 from oracle import Oracle
+
+import miner
 
 PLAIN = ["support", "length", "area", "all_confidence", "all_lift", "growth_rate"]
 VALUED = [
@@ -65,3 +66,11 @@ def random_search(rng, data):
         "min_support": rng.choice([1, 1, 2, 1 + len(data) // 5]),
     }
     return ranking, constraints
+
+
+def pairs(rules):
+    """A result's rules as a set of (antecedent, consequent), checking that each comes once."""
+    frame = rules.to_frame()
+    found = set(zip(frame.antecedents, frame.consequents, strict=True))
+    assert len(found) == len(frame) == len(rules)
+    return found

@@ -53,11 +53,14 @@ def test_impossible_supports_are_refused(value):
         support_rows(value, 100)
 
 
-def test_supports_add_up_over_stripes_of_rows(monkeypatch):
+def test_supports_with_items_too_rare_for_the_matrix(monkeypatch):
     monkeypatch.setattr(covers, "MATRIX_BYTES", 64)
     rng = random.Random(0)
-    data = miner.Dataset.from_transactions(rng.sample("abcdef", rng.randint(0, 6)) for _ in range(1500))
-    sets = Itemsets.from_lists(rng.sample(range(6), rng.randint(0, 4)) for _ in range(40))
+    data = miner.Dataset.from_transactions(
+        rng.sample(range(200), rng.choice([0] * 99 + [80])) for _ in range(1500)
+    )
+    assert (covers.covers_of(data).line_of < 0).any()
+    sets = Itemsets.from_lists(rng.sample(range(len(data.items)), rng.randint(0, 4)) for _ in range(200))
     expected = [sum(items <= row for row in data.transactions()) for items in sets.named(data.items)]
     assert covers.supports(data, sets).tolist() == expected
 

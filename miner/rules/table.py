@@ -8,44 +8,36 @@ import pandas as pd
 
 from miner.compiled import kernel
 from miner.covers import supports
-from miner.dataset import Dataset
 from miner.itemsets import Itemsets
 from miner.pareto import undominated
+from miner.results import Result
 from miner.rules.statistics import lift, rule_statistics
-
-BATCH = 50_000  # rules whose consequents are written out at once
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Rules:
+class Rules(Result):
     """Rule i is X ⇒ Z ∖ X, for X = `generators[left[i]]` and Z = `closed[right[i]]`.
 
-    Consequents and statistics are worked out when they are asked for.
+    With an ontology, the consequent also loses the ancestors of X's terms.
     """
 
-    data: Dataset
     generators: Itemsets
     generator_counts: np.ndarray
     closed: Itemsets
     closed_counts: np.ndarray
     left: np.ndarray
     right: np.ndarray
-    complete: bool = True
-    implied: Itemsets | None = None  # per generator, what to take from Z in place of X: X and its ancestors
     target: str | None = None  # for class rules, the class that stands as every consequent
+    noun = "rules"
 
     def __len__(self) -> int:
         return len(self.left)
 
-    def __repr__(self) -> str:
-        return f"<{len(self):,} rules{'' if self.complete else ', incomplete'}>"
-
-    def take(self, positions: np.ndarray | slice) -> "Rules":
-        return replace(self, left=self.left[positions], right=self.right[positions])
-
-    def batches(self) -> list["Rules"]:
-        """The same rules in at least one part, each small enough to write out."""
-        return [self.take(slice(start, start + BATCH)) for start in range(0, len(self) or 1, BATCH)]
+    def take(self, positions: np.ndarray) -> "Rules":
+        part = replace(self, left=self.left[positions], right=self.right[positions])
+        if "consequent_counts" in vars(self):
+            vars(part)["consequent_counts"] = self.consequent_counts[positions]
+        return part
 
     @property
     def antecedents(self) -> Itemsets:
@@ -54,34 +46,41 @@ class Rules:
     @property
     def consequents(self) -> Itemsets:
         """Empty sets for class rules, whose consequent is no item."""
-        taken = self.generators if self.implied is None else self.implied
-        left, right = self.left.astype(np.int64), self.right.astype(np.int64)
-        return Itemsets(
-            *_subtract(self.closed.offsets, self.closed.items, right, taken.offsets, taken.items, left)
-        )
+        stated, closed = self.data.with_ancestors(self.antecedents), self.closed.take(self.right)
+        return Itemsets(*_subtract(closed.offsets, closed.items, stated.offsets, stated.items))
+
+    @property
+    def counts(self) -> np.ndarray:
+        return self.closed_counts[self.right]
+
+    @property
+    def antecedent_counts(self) -> np.ndarray:
+        return self.generator_counts[self.left]
 
     @cached_property
-    def counts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each rule: sup(X ∪ Y), sup(X) and sup(Y)."""
-        if self.target is None:
-            right = np.concatenate([supports(self.data, batch.consequents) for batch in self.batches()])
-        else:
-            right = np.full(len(self), self.data.in_class(self.target).sum())
-        return self.closed_counts[self.right], self.generator_counts[self.left], right
+    def consequent_counts(self) -> np.ndarray:
+        if self.target is not None:
+            return np.full(len(self), self.data.in_class(self.target).sum())
+        return np.concatenate([supports(self.data, batch.consequents) for batch in self.batches()])
 
     def statistics(self) -> pd.DataFrame:
         """The numeric columns of `to_frame`, which are cheap even where the itemsets are not."""
-        return rule_statistics(*self.counts, len(self.data))
+        return rule_statistics(self.counts, self.antecedent_counts, self.consequent_counts, len(self.data))
 
-    def on_front(self) -> np.ndarray:
-        """A flag per rule, set where no other is at least as good on support, confidence and lift."""
-        both, left, right = self.counts
-        return undominated(np.column_stack([both, both / left, lift(both, left, right, len(self.data))]))
+    def points(self, optimistic: bool = False) -> np.ndarray:
+        """Each rule's count, confidence and lift. `optimistic` gives a ceiling on the lift, at no cost."""
+        both, left = self.counts, self.antecedent_counts
+        right = both if optimistic else self.consequent_counts
+        return np.column_stack([both, both / left, lift(both, left, right, len(self.data))])
 
     def front(self) -> "Rules":
-        return self.take(np.flatnonzero(self.on_front()))
+        """The rules that no other dominates on support, confidence and lift."""
+        return self.take(np.flatnonzero(undominated(self.points())))
 
-    def to_frame(self) -> pd.DataFrame:
+    def _item_total(self) -> int:
+        return int((self.closed.offsets[self.right + 1] - self.closed.offsets[self.right]).sum())
+
+    def _frame(self) -> pd.DataFrame:
         used, position = np.unique(self.left, return_inverse=True)
         antecedents = pd.Series(self.generators.take(used).named(self.data.items), dtype=object)
         if self.target is None:
@@ -91,33 +90,23 @@ class Rules:
         frame = self.statistics()
         frame.insert(0, "antecedents", antecedents.to_numpy()[position])
         frame.insert(1, "consequents", pd.Series(consequents, dtype=object))
-        frame.attrs["complete"] = self.complete
         return frame
 
 
 @kernel
 def _subtract(
-    offsets: np.ndarray,
-    items: np.ndarray,
-    which: np.ndarray,
-    taken_offsets: np.ndarray,
-    taken_items: np.ndarray,
-    taken_which: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Set `which[i]` of the first itemsets less set `taken_which[i]` of the second, for each i."""
-    room = 0
-    for position in which:
-        room += offsets[position + 1] - offsets[position]
-    left_offsets = np.zeros(len(which) + 1, np.int64)
-    left_items = np.empty(room, np.int32)
+    offsets: np.ndarray, items: np.ndarray, other_offsets: np.ndarray, other_items: np.ndarray
+) -> tuple:
+    """Each of the first itemsets less its counterpart among the second."""
+    ends, left = np.zeros(len(offsets), np.int64), np.empty(len(items), np.int32)
     size = 0
-    for i in range(len(which)):
-        taken, stop = taken_offsets[taken_which[i]], taken_offsets[taken_which[i] + 1]
-        for entry in range(offsets[which[i]], offsets[which[i] + 1]):
-            while taken < stop and taken_items[taken] < items[entry]:
-                taken += 1
-            if taken == stop or taken_items[taken] != items[entry]:
-                left_items[size] = items[entry]
+    for position in range(len(offsets) - 1):
+        other, stop = other_offsets[position], other_offsets[position + 1]
+        for entry in range(offsets[position], offsets[position + 1]):
+            while other < stop and other_items[other] < items[entry]:
+                other += 1
+            if other == stop or other_items[other] != items[entry]:
+                left[size] = items[entry]
                 size += 1
-        left_offsets[i + 1] = size
-    return left_offsets, left_items[:size]
+        ends[position + 1] = size
+    return ends, left[:size]

@@ -8,8 +8,9 @@ join each other's, and claim branches of those.
 
 from typing import Any
 
-from miner.compiled import fetch_add, lean_kernel, step
-from miner.sky.archive import Archive, admit, dominators, is_dominated
+from miner.compiled import lean_kernel, step
+from miner.intrinsics import fetch_add
+from miner.pareto import Archive, admit, dominators, is_dominated
 from miner.sky.counting import (
     count_items,
     count_root_items,

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from miner.compiled import BLOCK, count_common, lowest_bit, step, view
+from miner.blocks import BLOCK_BITS, intersect, is_subset
+from miner.compiled import step, view
+from miner.intrinsics import BLOCK, count_common, lowest_bit
 from miner.sky.scoring import is_neutral
 from miner.sky.state import Path, Problem
-
-BITS = 64 * BLOCK
 
 
 @view
@@ -25,18 +25,9 @@ def narrow(path: Path, depth: int, item: int) -> None:
     """The cover at depth + 1: the rows at `depth` that hold the item."""
     parent, child = path.nodes[depth], path.nodes[depth + 1]
     before, after, line = path.covers[depth], path.covers[depth + 1], _line(path, item)
-    blocks = inside_blocks = 0
-    for position in range(parent.blocks):
-        start = np.uint64(path.blocks[depth, position])
-        held = np.uint64(0)
-        for word in range(BLOCK):
-            both = before[start + np.uint64(word)] & line[start + np.uint64(word)]
-            after[start + np.uint64(word)] = both
-            held |= both
-        path.blocks[depth + 1, blocks] = start
-        blocks += held != 0
-        inside_blocks += (held != 0) & (position < parent.inside_blocks)
-    child.blocks, child.inside_blocks = blocks, inside_blocks
+    blocks, filled = path.blocks[depth, : parent.blocks], path.blocks[depth + 1]
+    child.inside_blocks = inside = intersect(before, blocks[: parent.inside_blocks], line, after, filled)
+    child.blocks = inside + intersect(before, blocks[parent.inside_blocks :], line, after, filled[inside:])
 
 
 @step
@@ -57,28 +48,20 @@ def count_items(path: Path, depth: int, start: int, stop: int, into: int) -> Non
 @step
 def holds_everywhere(path: Path, depth: int, item: int) -> bool:
     """Whether every row of the cover at `depth` holds the item."""
-    cover, line = path.covers[depth], _line(path, item)
-    for position in range(path.nodes[depth].blocks):
-        start = np.uint64(path.blocks[depth, position])
-        missing = np.uint64(0)
-        for word in range(BLOCK):
-            missing |= cover[start + np.uint64(word)] & ~line[start + np.uint64(word)]
-        if missing:
-            return False
-    return True
+    return is_subset(path.covers[depth], path.blocks[depth, : path.nodes[depth].blocks], _line(path, item))
 
 
 @step
 def cover_root(problem: Problem, path: Path, root: int) -> None:
     """Give each of the root's rows a bit, the target class's first, and make them the cover at depth 1."""
     node, cover = path.nodes[1], path.covers[1]
-    node.inside_blocks = (node.inside + BITS - 1) // BITS
-    node.blocks = node.inside_blocks + (node.count - node.inside + BITS - 1) // BITS
+    node.inside_blocks = (node.inside + BLOCK_BITS - 1) // BLOCK_BITS
+    node.blocks = node.inside_blocks + (node.count - node.inside + BLOCK_BITS - 1) // BLOCK_BITS
     for block in range(node.blocks):
         path.blocks[1, block] = block * BLOCK
     for word in range(node.blocks * BLOCK):
         cover[word] = 0
-    next_inside, next_outside = 0, node.inside_blocks * BITS
+    next_inside, next_outside = 0, node.inside_blocks * BLOCK_BITS
     for row in _rows_of(problem, root):
         inside = problem.row_inside[row]
         bit = next_inside if inside else next_outside

@@ -6,9 +6,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from miner.compiled import BLOCK, kernel
-from miner.covers import blank_matrix, cover_matrix, words_for
+from miner.blocks import blank_matrix, cover_matrix, words_for
+from miner.compiled import kernel
 from miner.dataset import Dataset
+from miner.intrinsics import BLOCK
 from miner.itemsets import Itemsets
 from miner.sky import scoring
 from miner.sky.constraints import Constraints
@@ -141,7 +142,7 @@ def lay_out(
     bit_of_row = np.full(len(data), -1)
     for kind, first in ((INSIDE, 0), (OUTSIDE, 64 * inside_words)):
         bit_of_row[row_kind == kind] = first + np.arange((row_kind == kind).sum())
-    matrix = cover_matrix(data, order, bit_of_row)
+    matrix = cover_matrix(data.columns, order, bit_of_row)
     return Layout(problem, order, base, matrix.shape[1], matrix, inside_words, 0)
 
 

@@ -14,6 +14,7 @@ from miner.errors import MinerError
 from miner.itemsets import Itemsets
 from miner.options import Support, whole_number
 from miner.pareto import undominated
+from miner.results import Result
 from miner.sky.constraints import Constraints, resolve_constraints
 from miner.sky.measures import MR, Measure, ranks, resolve_measures
 from miner.sky.problem import lay_out
@@ -21,10 +22,9 @@ from miner.sky.workers import MOST_PATTERNS, find_candidates
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Skyline:
+class Skyline(Result):
     """Skypatterns, most frequent first."""
 
-    data: Dataset
     measures: tuple[Measure, ...]
     constraints: Constraints
     target: str | None
@@ -32,13 +32,10 @@ class Skyline:
     patterns: Itemsets
     counts: np.ndarray
     inside: np.ndarray  # per pattern, its rows in the target class
-    complete: bool
+    noun = "skypatterns"
 
     def __len__(self) -> int:
         return len(self.patterns)
-
-    def __repr__(self) -> str:
-        return f"<{len(self):,} skypatterns{'' if self.complete else ', incomplete'}>"
 
     def take(self, positions: np.ndarray) -> "Skyline":
         patterns = self.patterns.take(positions)
@@ -66,14 +63,9 @@ class Skyline:
         ]
         return np.column_stack([ranks(column) for column in columns])
 
-    def to_frame(self) -> pd.DataFrame:
-        itemsets = pd.Series(self.patterns.named(self.data.items), dtype=object)
-        frame = pd.DataFrame(
-            {"itemsets": itemsets, "count": self.counts, "support": self.counts / len(self.data)}
-        )
-        frame = frame.join(self.values().drop(columns="support", errors="ignore"))
-        frame.attrs["complete"] = self.complete
-        return frame
+    def _frame(self) -> pd.DataFrame:
+        frame = self._itemset_frame(self.patterns, self.counts)
+        return frame.join(self.values().drop(columns="support", errors="ignore"))
 
 
 def skypatterns(
@@ -114,7 +106,7 @@ def skypatterns(
     found, complete = find_candidates(layout, depth, control)
     patterns = Itemsets(found.patterns.offsets, layout.order[found.patterns.items].astype(np.int32))
     patterns = patterns.with_items(np.flatnonzero(constraints.include), len(data.items))
-    sky = Skyline(data, chosen, constraints, target, depth, patterns, found.counts, found.inside, complete)
+    sky = Skyline(data, complete, chosen, constraints, target, depth, patterns, found.counts, found.inside)
     if layout.problem.scoring.formulas["error"].any():  # the search left near-ties undecided
         sky = sky.take(np.flatnonzero(undominated(sky.standings(), depth)))
     if complete:

@@ -4,16 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.control import Control
+from miner.control import EFFORT, Control
 from miner.errors import MinerError
 from miner.itemsets import Itemsets
-from miner.sky.archive import Archive, mark_dominated, merge, new_archive, with_room
+from miner.pareto import Front
 from miner.sky.closedsky import search
 from miner.sky.problem import Layout
 from miner.sky.state import NODE, Finds
 
 MOST_PATTERNS = 1_000_000
-EFFORT = 1 << 21  # between pauses: a few milliseconds
 FINDS = 256  # between pauses, at most
 
 
@@ -31,7 +30,7 @@ class Worker:
         self.problem, self.thread = layout.problem, thread
         self.path = layout.new_path()
         measures = len(self.path.point)
-        self.archive: Archive = new_archive(measures, depth)
+        self.front = Front(measures, depth)
         self.finds = Finds(
             np.zeros(FINDS, NODE),
             np.zeros(16 * FINDS + len(self.path.items), np.int32),
@@ -49,8 +48,8 @@ class Worker:
         cursor["effort"], cursor["found"], cursor["found_items"] = EFFORT, 0, 0
         if self.path.nodes[cursor["depth"]]["stop"] + 2 * len(self.problem.items) >= len(entries):
             self.path = self.path._replace(entries=np.concatenate([entries, entries]))
-        self.archive = with_room(self.archive, FINDS)
-        self.finished = search(self.problem, self.path, self.archive, self.finds, self.thread)
+        self.front.make_room(FINDS)
+        self.finished = search(self.problem, self.path, self.front.archive, self.finds, self.thread)
         found = cursor["found"]
         if found or not self.batches:
             nodes = self.finds.nodes[:found].copy()
@@ -68,15 +67,12 @@ class Worker:
         self.read += len(fresh)
         for thread, points in fresh:
             if thread != self.thread:
-                self.archive = with_room(self.archive, len(points))
-                merge(self.archive, points)
+                self.front.add(points)
 
     def sift(self) -> None:
         """Forget the finds that later ones dominate."""
         found = _join(self.batches)
-        dominated = np.zeros(len(found.counts), bool)
-        mark_dominated(self.archive, found.upper, dominated)
-        kept = np.flatnonzero(~dominated)
+        kept = np.flatnonzero(~self.front.dominates(found.upper))
         self.batches = [Batch(found.patterns.take(kept), *(column[kept] for column in found[1:]))]
         self.held = len(kept)
 

@@ -1,0 +1,39 @@
+"""Print each section as a Markdown table."""
+
+import argparse
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from typing import Any
+
+from benchmarks import lattice, skyline
+from benchmarks.measuring import RECORDED_YARDSTICK, yardstick
+
+SECTIONS: dict[str, tuple[Any, Any]] = {
+    "java": (skyline.versus_java, skyline.JAVA),
+    "two-steps": (skyline.versus_two_steps, ["eisen", "mushroom", "retail"]),
+    "searches": (skyline.other_search, skyline.OTHERS),
+    "prince": (lattice.versus_pyfim, lattice.SUPPORTS),
+    "worst-case": (lattice.worst_case, [20]),
+    "threshold": (lattice.threshold, ["retail", "eisen"]),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("sections", nargs="*", help=f"from {', '.join(SECTIONS)}; all by default")
+    chosen = parser.parse_args().sections or SECTIONS
+    print(f"Yardstick: {yardstick():.3f} s here, {RECORDED_YARDSTICK} s where the Java times were recorded.")
+    for section in chosen:
+        measure, cases = SECTIONS[section]
+        print(f"\n## {section}\n")
+        for position, case in enumerate(cases):
+            with ProcessPoolExecutor(1, get_context("spawn")) as process:
+                row = process.submit(measure, case).result()
+            if position == 0:
+                print(f"| {' | '.join(row)} |\n|{'---|' * len(row)}")
+            cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row.values())
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,147 @@
+"""`prince`, and its result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from threading import Event
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from miner.control import Control, Halted, Progress, TooLarge
+from miner.dataset import Dataset
+from miner.itemsets import Itemsets
+from miner.options import Support, confidence_share, support_rows
+from miner.prince import structure as limits
+from miner.prince.bases import approximate_basis, exact_basis
+from miner.prince.generators import generator_levels
+from miner.prince.structure import Limits, Structure, build, drawable_support, refusal
+from miner.prince.tables import ClassTable, EdgeTable, ItemsetTable
+from miner.rules.table import Rules
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lattice:
+    """The minimal-generator lattice and its rule bases. Classes come most frequent first."""
+
+    structure: Structure
+    min_confidence: Fraction
+    exact_rules: Rules
+    approximate_rules: Rules
+    complete: bool  # if not, this is the top of what was asked for: the whole lattice at `min_support`
+
+    def __len__(self) -> int:
+        return len(self.structure.predecessors)
+
+    def __repr__(self) -> str:
+        state = "" if self.complete else ", incomplete"
+        return f"<Lattice: {len(self):,} classes at support {self.min_support:,}{state}>"
+
+    @property
+    def data(self) -> Dataset:
+        return self.structure.data
+
+    @property
+    def min_support(self) -> int:
+        """In rows."""
+        return self.structure.min_support
+
+    @property
+    def generators(self) -> ItemsetTable:
+        return ItemsetTable(self.data, self.complete, self.structure.generators, self.structure.counts)
+
+    @property
+    def classes(self) -> ClassTable:
+        return ClassTable(self.data, self.complete, self.structure, np.arange(len(self)))
+
+    @property
+    def edges(self) -> EdgeTable:
+        upward = self.structure.successors
+        return EdgeTable(self.data, self.complete, self.structure.classes.counts, upward.owners, upward.items)
+
+    @cached_property
+    def negative_border(self) -> ItemsetTable:
+        """Built when first asked for, since on sparse data it is far larger than the lattice."""
+
+        def border(support: int, most: Limits) -> ItemsetTable:
+            items, counts = [], [np.zeros(0, np.int64)]
+            for level in generator_levels(self.data, support, Control(), most.border, border=True):
+                items.append(np.sort(level.items[level.counts < support]))
+                counts.append(level.counts[level.counts < support])
+            return ItemsetTable(
+                self.data, self.complete, Itemsets.from_matrices(items), np.concatenate(counts)
+            )
+
+        try:
+            return border(self.min_support, limits.LIMITS)
+        except TooLarge:
+            what = f"the generators and their negative border number over {limits.LIMITS.border:,}"
+        raise refusal(self.data, self.min_support, what, border)
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.classes.to_frame()
+
+
+def prince(
+    data: Dataset,
+    min_support: Support | None = None,
+    min_confidence: float | str = 0.5,
+    *,
+    time_limit: float | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    stop: Event | None = None,
+) -> Lattice:
+    """The lattice of the frequent generators' classes. With no `min_support`, the largest that can be drawn.
+
+    >>> lattice = prince(Dataset.from_transactions(["ACDEFG", "ABCDEF", "BDE", "BCEG", "ACDEFG"]), 2)
+    >>> len(lattice.classes), len(lattice.edges), len(lattice.exact_rules), len(lattice.approximate_rules)
+    (9, 12, 13, 14)
+    """
+    control = Control(progress=progress, stop=stop, time_limit=time_limit, threads=threads)
+    confidence = confidence_share(min_confidence)
+
+    def read_bases(structure: Structure, control: Control, most: Limits, complete: bool) -> Lattice:
+        approximate = approximate_basis(structure, confidence, complete, most.basis_rules)
+        return Lattice(structure, confidence, exact_basis(structure, complete), approximate, complete)
+
+    return from_structure(data, min_support, control, read_bases, "basis_rules")
+
+
+def from_structure(
+    data: Dataset,
+    min_support: Support | None,
+    control: Control,
+    finish: Callable[[Structure, Control, Limits, bool], T],
+    limit: str,
+) -> T:
+    """Build the structure and `finish` it, with the answers to Stop and to a support that is too low.
+
+    A half-built lattice would have wrong edges, so Stop gives its drawable top, which is right throughout.
+    """
+
+    def attempt(support: int, most: Limits, control: Control, complete: bool = True) -> T:
+        return finish(build(data, support, control, most), control, most, complete)
+
+    support = (
+        drawable_support(data, Control()) if min_support is None else support_rows(min_support, len(data))
+    )
+    most = limits.LIMITS
+    try:
+        try:
+            result = attempt(support, most, control)
+        except TooLarge:
+            what = (
+                f"the lattice passes a limit ({most.generators:,} generators with {most.closure_items:,} items "
+                f"in their closures, {most.edges:,} edges, {getattr(most, limit):,} rules)"
+            )
+        else:
+            control.report(1.0)
+            return result
+        raise refusal(data, support, what, lambda higher, less: attempt(higher, less, control))
+    except Halted:
+        return attempt(max(support, drawable_support(data, Control())), most, Control(), complete=False)

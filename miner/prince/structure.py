@@ -1,0 +1,127 @@
+"""Generators, classes and edges together, and the limits on their size."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from miner.control import Control, TooLarge
+from miner.covers import closures
+from miner.dataset import Dataset
+from miner.errors import LimitError
+from miner.itemsets import Itemsets
+from miner.prince.generators import generator_levels
+from miner.prince.order import Classes, order_generators
+from miner.rules.table import Rules
+
+
+class Limits(NamedTuple):
+    generators: int = 2_000_000
+    closure_items: int = 100_000_000  # over all generators
+    edges: int = 30_000_000
+    basis_rules: int = 50_000_000
+    border: int = 20_000_000
+    threshold_rules: int = 250_000_000
+
+
+LIMITS = Limits()
+DRAWABLE_CLASSES = 40
+DRAWABLE_GENERATORS = 5_000
+
+
+@dataclass(frozen=True, eq=False)
+class Structure:
+    data: Dataset
+    min_support: int
+    generators: Itemsets  # shortest first, so ∅ is 0
+    counts: np.ndarray
+    classes: Classes
+    predecessors: Itemsets
+
+    @cached_property
+    def successors(self) -> Itemsets:
+        """Per class, most frequent first."""
+        return self.predecessors.transposed(len(self.predecessors))
+
+    @cached_property
+    def informative(self) -> np.ndarray:
+        """Per generator, whether its closure holds more than it and its ancestors in the ontology."""
+        stated = self.data.with_ancestors(self.generators).lengths
+        return stated < self.classes.closed.lengths[self.classes.class_of]
+
+    def least_counts(self, confidence: Fraction) -> np.ndarray:
+        """Per class, the least support of a rule from it that reaches this confidence."""
+        distinct, position = np.unique(self.classes.counts, return_inverse=True)
+        return np.array([math.ceil(confidence * count) for count in distinct.tolist()])[position]
+
+    def rules(self, generators: np.ndarray, classes: np.ndarray, complete: bool) -> Rules:
+        closed, counts = self.classes.closed, self.classes.counts
+        return Rules(self.data, complete, self.generators, self.counts, closed, counts, generators, classes)
+
+
+def build(data: Dataset, min_support: int, control: Control, limits: Limits) -> Structure:
+    lengths, items, counts = [0], [np.zeros((1, 0), np.int32)], [np.array([len(data)])]
+    control.enter(0, 0.1)
+    for level in generator_levels(data, min_support, control, limits.generators - 1):
+        lengths.append(level.items.shape[1])
+        items.append(level.items)
+        counts.append(level.counts)
+        control.enter(0.5 - 0.4 * 0.8 ** (lengths[-1] - 1), 0.5 - 0.4 * 0.8 ** lengths[-1])
+    control.enter(0.5, 0.7)
+    closed = closures(data, Itemsets.from_matrices(items), control, limits.closure_items)
+    generators = Itemsets.from_matrices([np.sort(level) for level in items])
+    control.enter(0.7, 0.9)
+    supports = np.concatenate(counts)
+    order = order_generators(generators, supports, closed, len(data.items), control, limits.edges)
+    control.enter(0.9, 1)
+    return Structure(data, min_support, generators, supports, *order)
+
+
+def lowest_support(too_low: int, rows: int, fits: Callable[[int], bool], tolerance: float = 0) -> int:
+    """Bisect for the lowest support that fits, from the cheap, high end."""
+    enough = rows
+    while enough - too_low > max(1, tolerance * too_low):
+        middle = (too_low + enough) // 2
+        too_low, enough = (too_low, middle) if fits(middle) else (middle, enough)
+    return enough
+
+
+def drawable_support(data: Dataset, control: Control) -> int:
+    """The lowest support at which the lattice is small enough to draw."""
+
+    def fits(support: int) -> bool:
+        try:
+            structure = build(data, support, control, LIMITS._replace(generators=DRAWABLE_GENERATORS))
+        except TooLarge:
+            return False
+        return len(structure.classes.counts) <= DRAWABLE_CLASSES
+
+    return lowest_support(0, len(data), fits)
+
+
+def refusal(
+    data: Dataset, min_support: int, what: str, attempt: Callable[[int, Limits], object]
+) -> LimitError:
+    """The error for a support that is too low, with one at which `attempt` is seen to work.
+
+    The attempts run under a tenth of the limits, which makes them quick and the suggestion comfortable.
+    """
+
+    def fits(support: int) -> bool:
+        try:
+            attempt(support, Limits(*(max(1, limit // 10) for limit in LIMITS)))
+        except TooLarge:
+            return False
+        return True
+
+    support = lowest_support(min_support, len(data), fits, tolerance=0.05)
+    return LimitError(
+        f"At a support of {min_support:,} {data.row_noun}, {what}. "
+        f"A min_support of {support:,} ({100 * support / len(data):.3g}%) works.",
+        "min_support",
+        support,
+    )

@@ -1,0 +1,63 @@
+"""What every result shares: a length, a frame, and a flag that says whether it is whole."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from miner.dataset import Dataset
+from miner.errors import MinerError
+from miner.itemsets import Itemsets
+
+BATCH = 50_000
+MOST_FRAME_ITEMS = 100_000_000  # about 5 GB of frozensets
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(ABC):
+    """Results are arrays. Names and statistics are made when a frame is asked for."""
+
+    data: Dataset
+    complete: bool  # False after Stop or a time limit
+    noun: ClassVar[str]
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def take(self, positions: np.ndarray) -> Self: ...
+
+    @abstractmethod
+    def _frame(self) -> pd.DataFrame: ...
+
+    def _item_total(self) -> int:
+        return 0
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} {self.noun}{'' if self.complete else ', incomplete'}>"
+
+    def batches(self) -> Iterator[Self]:
+        """The same result in one or more parts, each small enough for a frame."""
+        for start in range(0, len(self) or 1, BATCH):
+            yield self.take(np.arange(start, min(start + BATCH, len(self))))
+
+    def to_frame(self) -> pd.DataFrame:
+        check_frame_size(len(self), self._item_total(), self.noun)
+        frame = self._frame()
+        frame.attrs["complete"] = self.complete
+        return frame
+
+    def _itemset_frame(self, itemsets: Itemsets, counts: np.ndarray) -> pd.DataFrame:
+        named = pd.Series(itemsets.named(self.data.items), dtype=object)
+        return pd.DataFrame({"itemsets": named, "count": counts, "support": counts / len(self.data)})
+
+
+def check_frame_size(lines: int, items: int, noun: str) -> None:
+    if lines + items > MOST_FRAME_ITEMS:
+        raise MinerError(
+            f"These {lines:,} {noun} are too many for one frame, which holds up to {MOST_FRAME_ITEMS:,} items. "
+            "Go through .batches(), or ask for fewer."
+        )

@@ -1,0 +1,167 @@
+"""SKY4MNR: the minimal non-redundant rules of skypatterns, and their class rules."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+
+from miner.compiled import kernel
+from miner.control import Control, Halted, Progress, TooLarge
+from miner.covers import closures
+from miner.dataset import Dataset, Names
+from miner.errors import LimitError, MinerError
+from miner.intrinsics import lowest_bit
+from miner.itemsets import Itemsets
+from miner.options import whole_number
+from miner.prince.generators import generator_levels
+from miner.rules.table import Rules
+from miner.sky.skyline import Skyline
+
+MOST_RULES = 500_000
+MOST_GENERATORS = 2_000_000  # that are looked at; side constraints and class rules keep only some
+PAIRS = 1 << 22  # (generator, pattern) pairs that are tried at once
+
+
+def sky_rules(
+    sky: Skyline,
+    antecedent: Names | None = None,
+    consequent: Names | None = None,
+    max_antecedent: int | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    stop: Event | None = None,
+) -> Rules:
+    """X ⇒ clos(P) ∖ X for each skypattern P and each non-empty generator X within it.
+
+    `antecedent` and `consequent` name the items allowed on each side.
+
+    >>> import miner
+    >>> rules = sky_rules(miner.skypatterns(Dataset.from_transactions(["ab", "ab", "a", "c"])))
+    >>> [(*rule.antecedents, *rule.consequents, rule.confidence) for rule in rules.to_frame().itertuples()]
+    [('b', 'a', 1.0), ('a', 'b', 0.6666666666666666)]
+    """
+    data = sky.data
+    patterns = sky.patterns if antecedent is None else sky.patterns.only(data.mask(antecedent))
+    barred = np.zeros(len(data.items), bool) if consequent is None else ~data.mask(consequent)
+    closed = closures(data, sky.patterns, Control(threads=threads))
+    lengths, barred_counts = closed.lengths, closed.count(barred)
+
+    def keep(generators: Itemsets, counts: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        stated = data.with_ancestors(generators)  # within the closed itemset, so counting is enough
+        return (stated.lengths[left] < lengths[right]) & (stated.count(barred)[left] == barred_counts[right])
+
+    control = Control(progress=progress, stop=stop, threads=threads)
+    return _rules(sky, patterns, closed, keep, max_antecedent, control)
+
+
+def class_rules(
+    sky: Skyline,
+    max_antecedent: int | None = None,
+    *,
+    threads: int | None = None,
+    progress: Progress | None = None,
+    stop: Event | None = None,
+) -> Rules:
+    """X ⇒ target class, for each generator X within a skypattern that covers the same rows as it."""
+    if sky.target is None:
+        raise MinerError("Class rules need a class to predict. Give skypatterns a target.")
+    closed = closures(sky.data, sky.patterns, Control(threads=threads))
+    in_class = np.repeat(sky.inside > 0, sky.patterns.lengths)
+    patterns = Itemsets.from_lengths(sky.patterns.lengths * (sky.inside > 0), sky.patterns.items[in_class])
+
+    def keep(generators: Itemsets, counts: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return counts[left] == sky.counts[right]
+
+    control = Control(progress=progress, stop=stop, threads=threads)
+    rules = _rules(sky, patterns, closed, keep, max_antecedent, control)
+    return replace(
+        rules,
+        closed=Itemsets.from_lengths(np.zeros(len(sky)), []),
+        closed_counts=sky.inside,
+        target=sky.target,
+    )
+
+
+def _rules(
+    sky: Skyline,
+    patterns: Itemsets,
+    closed: Itemsets,
+    keep: Callable[[Itemsets, np.ndarray, np.ndarray, np.ndarray], np.ndarray],
+    max_antecedent: int | None,
+    control: Control,
+) -> Rules:
+    """Pair generators, shortest first, with the patterns that hold them. A rule's `right` is its skypattern."""
+    longest = np.inf if max_antecedent is None else whole_number("max_antecedent", max_antecedent)
+    scopes = _scopes(sky.data, patterns)
+    closure = closed.ranks()
+    matrices: list[np.ndarray] = []
+    counts, left, right = ([np.zeros(0, np.int64)] for _ in range(3))
+    complete, found, before = sky.complete, 0, 0
+    try:
+        for level in generator_levels(sky.data, 1, control, MOST_GENERATORS, scopes=scopes):
+            generators = Itemsets.from_matrices([np.sort(level.items)])
+            for start in range(0, len(generators), batch := max(1, PAIRS // len(sky))):
+                control.check()
+                part = np.arange(start, min(start + batch, len(generators)))
+                generator, pattern = _holders(scopes, level.items[part], closure)
+                kept = keep(generators.take(part), level.counts[part], generator, pattern)
+                left.append(before + start + generator[kept])
+                right.append(pattern[kept])
+                found += kept.sum()
+                if found > MOST_RULES:
+                    raise TooLarge
+            matrices.append(generators.items.reshape(level.items.shape))
+            counts.append(level.counts)
+            before += len(generators)
+            if len(matrices) >= longest:
+                break
+            control.enter(1 - 0.7 ** len(matrices), 1 - 0.7 ** (len(matrices) + 1))
+    except Halted:
+        complete = False
+    except TooLarge:
+        raise _refusal(len(matrices)) from None
+    generator, pattern = np.concatenate(left), np.concatenate(right)
+    order = np.lexsort((generator, pattern))
+    order = order[generator[order] < before]  # Stop may have cut a level short
+    tables = Itemsets.from_matrices(matrices), np.concatenate(counts), closed, sky.counts
+    return Rules(sky.data, complete, *tables, generator[order], pattern[order])
+
+
+def _refusal(fits: int) -> MinerError:
+    problem = f"These skypatterns hold more than {MOST_RULES:,} rules or {MOST_GENERATORS:,} antecedents"
+    if not fits:
+        return MinerError(f"{problem}, even with one item on the left. Ask for fewer skypatterns.")
+    return LimitError(f"{problem}. The largest max_antecedent that fits is {fits}.", "max_antecedent", fits)
+
+
+def _scopes(data: Dataset, patterns: Itemsets) -> np.ndarray:
+    """Per item, a bit for each pattern that holds it."""
+    scopes = np.zeros((len(data.items), len(patterns) // 64 + 1), np.uint64)
+    owners = patterns.owners.astype(np.uint64)
+    np.bitwise_or.at(scopes, (patterns.items, owners // 64), np.uint64(1) << owners % 64)
+    return scopes
+
+
+@kernel
+def _holders(
+    scopes: np.ndarray, generators: np.ndarray, closure: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each (generator, pattern that holds it). Patterns with one closure give one rule, so the first counts."""
+    left, right = np.empty((2, len(generators) * len(closure)), np.int64)
+    taken_by = np.full(len(closure), -1)
+    size = 0
+    for generator in range(len(generators)):
+        for word in range(scopes.shape[1]):
+            bits = ~np.uint64(0)
+            for place in range(generators.shape[1]):
+                bits &= scopes[generators[generator, place], word]
+            while bits:
+                pattern = 64 * word + lowest_bit(bits)
+                bits &= bits - np.uint64(1)
+                if taken_by[closure[pattern]] != generator:
+                    taken_by[closure[pattern]] = generator
+                    left[size], right[size] = generator, pattern
+                    size += 1
+    return left[:size], right[:size]
