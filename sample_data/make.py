@@ -105,7 +105,7 @@ def cut_down(obo: str, terms: set[str]) -> str:
 def term_names(ontology: Ontology) -> None:
     lines = ["# Term names from the Gene Ontology (release 2022-05-16, CC BY 4.0), by sample_data/make.py."]
     for term in sorted(ontology.slims["goslim_yeast"] | {f"GO:{number}" for number in FORMER_SLIM.split()}):
-        name = ontology.names.get(term) or ontology.names[min(ontology.current(term))]
+        name = ontology.name(term if term in ontology else min(ontology.current(term)))
         lines.append(f"{term}\t{name.removeprefix('obsolete ')}")
     TERM_NAMES.write_text("\n".join(lines) + "\n", encoding="utf-8")
 

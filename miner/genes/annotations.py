@@ -7,6 +7,8 @@ from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from miner.errors import MinerError
 from miner.io import headers
@@ -26,7 +28,8 @@ TERM = (
     "(id|name|accession)?",
 )
 # A GAF's columns, from 0.
-ID, SYMBOL, QUALIFIER, GO, EVIDENCE, ASPECT, SYNONYMS = 1, 2, 3, 4, 6, 8, 10
+GAF_COLUMNS = {"gene": 1, "symbol": 2, "qualifier": 3, "term": 4, "evidence": 6, "aspect": 8, "synonyms": 10}
+GO, ASPECT = GAF_COLUMNS["term"], GAF_COLUMNS["aspect"]
 
 
 @dataclass(frozen=True)
@@ -76,28 +79,34 @@ def _is_gaf_line(row: Sequence[str]) -> bool:
 
 
 def _gaf(sheet: Sheet) -> pd.DataFrame:
-    # In a GAF, a quotation mark is a character like any other.
-    rows = sheet.rows()
+    """Split at tabs alone: in a GAF, a quotation mark is a character like any other."""
     if isinstance(sheet, TextSheet) and sheet.separator == "\t":
-        rows = (line.split("\t", SYNONYMS + 1) for line in sheet.lines())
-    cells: list[str] = []
-    for number, row in enumerate(rows, 1):
-        if len(row) > ASPECT and "GO:" in row[GO] and not row[0].startswith("!"):
-            synonyms = row[SYNONYMS] if len(row) > SYNONYMS else ""
-            cells += (row[ID], row[SYMBOL], row[QUALIFIER], row[GO], row[EVIDENCE], row[ASPECT], synonyms)
-        elif cells and _is_data([clean(cell).strip('"') for cell in row]):  # a heading may come first
-            raise MinerError(
-                f"{sheet.name}, line {number:,} is not a GAF line, which has a GO id in the fifth of 15 or "
-                "17 columns. Mend or remove it, or download the file again."
-            )
-    lines = {}
-    for i, name in enumerate(["gene", "symbol", "qualifier", "term", "evidence", "aspect", "synonyms"]):
-        codes, texts = pd.factorize(np.array(cells[i::7], object))
-        lines[name] = Column.coded(codes, [text.strip('"') for text in texts])
-    qualifier = lines.pop("qualifier")
-    negated = np.array(["NOT" in re.split(r"[| ]+", text.upper()) for text in qualifier.texts], bool)
-    frame = pd.DataFrame({name: column.cells for name, column in lines.items()}, dtype=object)
-    return frame.assign(negated=negated[qualifier.codes])
+        lines = pc.split_pattern(pa.array([sheet.text], pa.large_string()), "\n").values
+    else:
+        lines = pa.array(["\t".join(map(clean, row)) for row in sheet.rows()], pa.large_string())
+    rows = pc.split_pattern(lines, "\t", max_splits=max(GAF_COLUMNS.values()) + 1)
+    columns = {name: _nth_cells(rows, position) for name, position in GAF_COLUMNS.items()}
+    terms = columns["term"]
+    is_data = pc.match_substring_regex(lines, r'^[\s"]*[^\s"!#]').to_numpy(zero_copy_only=False)
+    fits = is_data & np.array([text.startswith("GO:") for text in terms.texts])[terms.codes]
+    fits &= ~columns["gene"].holds("")
+    if (broken := is_data & ~fits & np.logical_or.accumulate(fits)).any():  # a heading may come first
+        raise MinerError(
+            f"{sheet.name}, line {np.argmax(broken) + 1:,} is not a GAF line, which has a GO id in the fifth "
+            "of 15 or 17 columns. Mend or remove it, or download the file again."
+        )
+    qualifier = columns.pop("qualifier")
+    negated = np.array(["NOT" in re.split(r"[| ]+", text.upper()) for text in qualifier.texts])
+    frame = pd.DataFrame({name: column.cells[fits] for name, column in columns.items()}, dtype=object)
+    return frame.assign(negated=negated[qualifier.codes[fits]])
+
+
+def _nth_cells(rows: pa.ListArray, position: int) -> Column:
+    """One cell of each row, empty where the row is too short."""
+    offsets = rows.offsets.to_numpy()
+    wanted = pa.array(offsets[:-1] + position, mask=np.diff(offsets) <= position)
+    coded = rows.values.take(wanted).fill_null("").dictionary_encode()
+    return Column.coded(coded.indices.to_numpy(), [text.strip('"') for text in coded.dictionary.to_pylist()])
 
 
 def _is_gmt(sheet: Sheet, head: list[list[str]]) -> bool:
@@ -105,7 +114,7 @@ def _is_gmt(sheet: Sheet, head: list[list[str]]) -> bool:
     wide = sum(len(filled(row)) > 2 for row in head) > len(head) / 2
     headed = sheet.has_header or any(headers.named(GENE, row) for row in head[:5])
     uneven = len({len(filled(row)) for row in head}) > 1 or len(head[0]) > 3
-    return sheet.suffix == ".gmt" or (wide and uneven and not headed and not group_of(head[0][1]))
+    return sheet.suffix == ".gmt" or (wide and uneven and not headed and not any(map(group_of, head[0][1:2])))
 
 
 def _sets(sheet: Sheet) -> Iterator[tuple[str, str]]:
@@ -124,7 +133,8 @@ def _pairs(sheet: Sheet) -> Iterator[tuple[str, str]]:
     genes, terms = headers.named(GENE, first), headers.named(TERM, first)
     known = [i for i, cell in enumerate(rows[-1]) if group_of(cell)]  # columns of GO ids and the like
     unlike_below = len(rows) > 2 and any(
-        not group_of("".join(first[i : i + 1])) and all(group_of("".join(r[i : i + 1])) for r in rows[1:50])
+        not re.search(r"\d", "".join(first[i : i + 1]))
+        and all(group_of("".join(r[i : i + 1])) for r in rows[1:50])
         for i in known
     )
     headed = sheet.has_header or genes or terms or unlike_below

@@ -24,7 +24,7 @@ def read_expression(source: Tabular, sheet: str | int | None, notes: list[str]) 
     top = header_row(grid)
     header = grid.head[top]
     figures = numbers(header[1:])
-    if not grid.has_header and (figures < 0).any() and (figures % 1 > 0).any():
+    if not grid.has_header and (figures < 0).any() and (figures > np.floor(figures)).any():
         raise MinerError(f"{grid.name} starts with numbers. Add a first line that names the conditions.")
     table = Table(grid, top)
     notes += table.notes
@@ -72,6 +72,6 @@ def _holds_names(column: Column) -> bool:
 
 def _holds_values(table: Table, name: str) -> bool:
     column = table.columns[name]
-    if headers.named(NUMBERING, [table.headers[name]]) and (column.numbers % 1 == 0).all():
+    if headers.named(NUMBERING, [table.headers[name]]) and all(map(str.isdecimal, column.texts)):
         return False
     return bool(np.isfinite(column.numbers).sum() >= max(1, column.words.sum()))

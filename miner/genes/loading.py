@@ -1,9 +1,12 @@
 """Joining expression and annotations into one dataset, a row per gene."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 from numbers import Real
+from os import PathLike
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,11 +20,10 @@ from miner.genes.expression import DATE, read_expression
 from miner.genes.names import GeneNames
 from miner.genes.ontology import read_ontology
 from miner.genes.terms import TermFilter, aspect_letters, evidence_codes
-from miner.io.files import Source, is_path
+from miner.io.files import Source
 from miner.io.formats import Tabular
 from miner.io.gene_items import group_of, term_labels
 from miner.io.reading import counted, dataset
-from miner.itemsets import Itemsets
 
 Genes = dict[str, set[str]]  # a name in a file: the genes that it stands for
 
@@ -121,8 +123,8 @@ def _check(discretise: str, z: float, fold: float) -> None:
             raise MinerError(f"{name} must be a number, zero or more, not {value!r}.")
 
 
-def _sources(annotations: Tabular | Iterable[Tabular] | None) -> list[Tabular]:
-    if is_path(annotations) or isinstance(annotations, pd.DataFrame) or hasattr(annotations, "read"):
+def _sources(annotations: Any) -> list[Tabular]:
+    if isinstance(annotations, str | PathLike | pd.DataFrame) or hasattr(annotations, "read"):
         return [annotations]
     return list(annotations or ())
 
@@ -202,12 +204,13 @@ def _annotation_items(
     return sparse.hstack(blocks, format="csr"), items, groups
 
 
-def _incidence(sets: Iterable[set[str]], members: Sequence[str]) -> sparse.csr_array:
+def _incidence(sets: Collection[set[str]], members: Sequence[str]) -> sparse.csr_array:
     """A line per set and a column per member. What is no member is left out."""
     number = {member: position for position, member in enumerate(members)}
-    held = Itemsets.from_lists([number[name] for name in names if name in number] for names in sets)
-    shape = (len(held), len(members))
-    return sparse.csr_array((np.ones(len(held.items), bool), held.items, held.offsets), shape=shape)
+    line = np.repeat(np.arange(len(sets)), [len(names) for names in sets])
+    column = np.fromiter(map(number.get, chain.from_iterable(sets), repeat(-1)), np.int32)
+    kept = column >= 0
+    return sparse.csr_array((kept[kept], (line[kept], column[kept])), shape=(len(sets), len(members)))
 
 
 def _with_terms(data: Dataset, terms: TermFilter) -> Dataset:
@@ -215,8 +218,8 @@ def _with_terms(data: Dataset, terms: TermFilter) -> Dataset:
     if terms.ontology is None:
         return replace(data, labels=labels)
     items = set(data.items)
-    known = [item for item in data.items if item in terms.ontology.names]
-    labels |= {item: terms.ontology.names[item] for item in known}
+    known = [item for item in data.items if item in terms.ontology]
+    labels |= {item: terms.ontology.name(item) for item in known}
     ancestors = {item: frozenset(terms.ontology.ancestors(item) & items) for item in known if terms.propagate}
     return replace(data, labels=labels, ancestors=ancestors)
 

@@ -16,7 +16,7 @@ class GeneNames:
         self._tiers: list[dict[str, set[str]]] = [defaultdict(set) for _ in range(6)]
         for lines in gafs:
             described = lines[["gene", "symbol", "synonyms"]].drop_duplicates()
-            for gene, symbol, synonyms in described.itertuples(index=False):
+            for gene, symbol, synonyms in described.to_numpy().tolist():
                 self.symbols.setdefault(gene, symbol or gene)
                 self._add(gene, 0, [gene, gene.rpartition(":")[2]])
                 self._add(gene, 1, [symbol])

@@ -63,20 +63,20 @@ class TermFilter:
         items = {}
         replaced, obsolete, absent = [], [], []
         for term in terms:
-            if not (term in ontology.names or GO_ID.fullmatch(term)):
+            if not (term in ontology or GO_ID.fullmatch(term)):
                 items[term] = {term}
                 continue
             current = ontology.current(term)
             if current != {term}:
                 replaced.append(term)
-            elif term in ontology.obsolete:
+            elif ontology.is_obsolete(term):
                 obsolete.append(term)
-            elif term not in ontology.names:
+            elif term not in ontology:
                 absent.append(term)
             implied = current.union(*map(ontology.ancestors, current)) if self.propagate else current
             implied = (implied & ontology.slims[self.slim] if self.slim else implied) - ROOTS
             if self.aspects:
-                implied = {t for t in implied if ontology.aspects.get(t, "") in {*self.aspects, ""}}
+                implied = {t for t in implied if ontology.aspect(t) in {*self.aspects, None}}
             items[term] = implied
         fate = "left out" if self.slim else "kept as they are"
         for found, words in (

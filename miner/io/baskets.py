@@ -22,8 +22,14 @@ def item_names(sheet: Sheet, names: Source | None) -> dict[str, str]:
     if names is not None:
         lines = read_file(names).utf8().decode().rstrip().split("\n")
         return {str(number): clean(line) or str(number) for number, line in enumerate(lines, 1)}
-    declared = re.findall(rb"@ITEM=([^=\n]*)=(.*)", sheet.text) if isinstance(sheet, TextSheet) else []
+    if not (isinstance(sheet, TextSheet) and _declares_items(sheet)):
+        return {}
+    declared = re.findall(rb"@ITEM=([^=\n]*)=(.*)", sheet.text)
     return {clean(number): clean(name) or clean(number) for number, name in declared}
+
+
+def _declares_items(sheet: Sheet) -> bool:
+    return any(row[0].startswith("@ITEM=") for row in sheet.head if row)
 
 
 def read_baskets(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Dataset:
@@ -108,8 +114,8 @@ def _without(cells: Column, row: np.ndarray, unwanted: np.ndarray) -> tuple[Colu
 
 
 def _named(sheet: Sheet, texts: np.ndarray, names: dict[str, str]) -> list[str]:
-    declared = isinstance(sheet, TextSheet) and b"@ITEM=" in sheet.text  # SPMF may leave some unnamed
-    if not declared and (unnamed := [text for text in texts if text not in names]):
+    # SPMF may leave some items unnamed.
+    if not _declares_items(sheet) and (unnamed := [text for text in texts if text not in names]):
         raise MinerError(
             f"{sheet.name} holds the item {unnamed[0]!r}, but its names file only names the items 1 to "
             f"{len(names):,}: line n names item n. Use the names file that belongs to it, or none."

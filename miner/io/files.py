@@ -36,8 +36,14 @@ class File:
     def utf8(self) -> bytes:
         """The text as UTF-8, with plain line ends."""
         text = self.content
-        if not text.isascii():  # ASCII is UTF-8 already, and two copies of a large file take time
-            text = (UnicodeDammit(text, user_encodings=["utf-8", "cp1252"]).unicode_markup or "").encode()
+        if not text.isascii():  # copies of a large file take time, so UTF-8 stays as it is
+            decoded = UnicodeDammit(text, user_encodings=["utf-8", "cp1252"])
+            if decoded.contains_replacement_characters:
+                raise MinerError(
+                    f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Export it as CSV UTF-8 or xlsx."
+                )
+            same = decoded.original_encoding == "utf-8"
+            text = decoded.markup if same else (decoded.unicode_markup or "").encode()
         text = text.replace(b"\0", b"")
         start = text[:4096]
         if start.startswith(b"%PDF") or len(re.findall(rb"[\x01-\x08\x0e-\x19]", start)) > len(start) / 100:

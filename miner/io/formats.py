@@ -82,9 +82,9 @@ def _workbook(file: File, wanted: str | int | None, head_only: bool) -> Sheet:
         book = python_calamine.load_workbook(io.BytesIO(file.content))
         names = book.sheet_names
         title = _sheet_name(wanted, names)
-        page = book.get_sheet_by_name(title)
+        page = book.get_sheet_by_name(title, load_merged_cells=False)
         cells = page.to_python(skip_empty_area=False, nrows=HEAD_ROWS if head_only else None)
-    except (python_calamine.CalamineError, *ZIP_ERRORS) as error:
+    except (python_calamine.CalamineError, ValueError, OSError, *ZIP_ERRORS) as error:
         raise MinerError(
             f"{file.name} cannot be opened as a workbook ({error}). Save it as xlsx, without a password."
         ) from None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from miner.errors import MinerError
+from miner.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import Column, is_missing, numbers
 from miner.io.sheets import Sheet
@@ -14,6 +14,7 @@ from miner.io.table import Table, below_title, filled, names_a_long_table
 from miner.io.wide import FLAGS, id_column, is_flags
 
 LAYOUTS = ("baskets", "long", "onehot", "table")
+AS_TABLE = ("Each line is a row of its own, and each column an attribute", {"layout": "table"})
 ITEM_SLOT = re.compile(r"(?i)(item|product|article|col(umn)?|v|x|)[ _.]?\d+")
 
 
@@ -33,10 +34,13 @@ def item_slots(sheet: Sheet, top: int) -> list[int]:
     slots = [i for i, cell in enumerate(header) if ITEM_SLOT.fullmatch(cell)]
     counted = [int(re.sub(r"\D", "", header[i])) for i in slots]
     if len(slots) > 1 and counted[0] <= 1 and counted == list(range(counted[0], counted[0] + len(slots))):
-        words = any(re.search(r"[^\W\d]", cell) for row in sheet.head[top + 1 :] for cell in row[slots[0] :])
+        below = {cell for row in sheet.head[top + 1 :] for cell in row[slots[0] :]}
+        words = any(re.search(r"[^\W\d]", cell) for cell in below)
         others = [cell for i, cell in enumerate(header) if i not in slots]
         about_items = len(others) <= 1 or any(headers.named(headers.ITEM, [header[slots[0]][:-1]]))
-        is_header = words or sheet.has_header or not header[slots[0]].isdecimal()
+        is_header = sheet.has_header or (
+            words if header[slots[0]].isdecimal() else below.isdisjoint(filled(header))
+        )
         return slots if about_items and is_header else []
     named = filled(header)
     if len(named) <= 2 and named and named[-1] in headers.named(headers.ITEM[:2], named):
@@ -124,18 +128,39 @@ def column_layout(table: Table, names: list[str]) -> str:
     if items and (repeating or (headers.named(headers.TIME, names) and not row_id)):
         return "long"
     orders = [name for name in headers.named(headers.BASKET[:1], repeating) if not row_id]
-    return "long" if orders or _runs_of_lines(table, names) else "table"
+    if orders or _runs_of_lines(table, names):
+        return "long"
+    _ask_if_mostly_counts(table, [name for name in names if name != row_id])
+    return "table"
+
+
+def _ask_if_mostly_counts(table: Table, names: list[str]) -> None:
+    """Read as a table, a count of zero would become the item tea=0."""
+    worded = [name for name in names if not (table.columns[name].is_numeric or is_flags(table.columns[name]))]
+    rest = [table.columns[name] for name in names if name not in worded]
+    counts = [column for column in rest if not is_flags(column)]
+    if worded and len(rest) >= 3 * len(worded) and 2 * len(counts) > len(rest) and _are_counts(rest):
+        raise AmbiguousLayout(
+            f"Most columns of {table.name} hold counts, but not {quoted(worded)}.",
+            [
+                (
+                    "Each column of counts is an item; leave the others out",
+                    {"layout": "onehot", "ignore": worded},
+                ),
+                AS_TABLE,
+            ],
+        )
 
 
 def _are_counts(columns: list[Column]) -> bool:
     """Flags, or numbers with plenty of zeros. A table of measurements has few."""
     counts = [column for column in columns if not is_flags(column)]
-    if any(column.words.any() for column in counts) or not columns:
+    if not all(column.is_numeric for column in counts) or not columns:
         return False
     zeros = [np.mean(~(column.numbers > 0)[column.codes]) for column in counts]
     whole = all((np.nan_to_num(column.numbers, posinf=0, neginf=0) % 1 == 0).all() for column in counts)
     signed = any(np.mean((column.numbers < 0)[column.codes]) > 0.4 for column in counts)
-    large = any(not share and c.numbers.max() > 12 for share, c in zip(zeros, counts, strict=True))
+    large = any(not share and np.nanmax(c.numbers) > 12 for share, c in zip(zeros, counts, strict=True))
     return not counts or (not large and not signed and bool(np.mean(zeros) >= (0.2 if whole else 0.5)))
 
 

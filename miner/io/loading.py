@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -181,7 +182,7 @@ def _doubts(data: Dataset) -> list[str]:
     notes = []
     spellings: dict[str, list[str]] = {}
     for name, count in zip(data.items, counts.tolist(), strict=True):
-        spellings.setdefault(name.casefold().rstrip("."), []).append(name)
+        spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), []).append(name)
         if name.lower() in PLACEHOLDERS and count >= len(data) / 100:
             notes.append(
                 f"{name!r} is in {count:,} {data.row_noun} and looks like a placeholder. "

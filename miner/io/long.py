@@ -11,7 +11,7 @@ from miner.dataset import Dataset
 from miner.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import BLANK, Column
-from miner.io.layout import AmbiguousLayout
+from miner.io.layout import AS_TABLE, AmbiguousLayout
 from miner.io.reading import Reading, counted, dataset
 from miner.io.table import Table
 
@@ -76,7 +76,7 @@ def _choose_columns(table: Table, reading: Reading, free: list[str]) -> str:
         for basket in baskets[:5]
         for item in [name for name in items if name not in basket][: 1 if len(baskets) > 2 else 3]
     ]
-    choices.append(("Each line is a row of its own, and each column an attribute", {"layout": "table"}))
+    choices.append(AS_TABLE)
     raise AmbiguousLayout(
         f"{table.name} seems to hold one line per item, but it is not clear which column is the {missing}.",
         choices,

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute
 import pyarrow.csv
 
 from miner.errors import MinerError
@@ -21,6 +22,7 @@ from miner.io.cells import Column, clean
 from miner.io.files import File
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+UNCLEAN = "^ | $|[^ -~]"  # all that `clean` might change
 HEAD_ROWS, HEAD_CELLS = 1000, 50_000
 
 
@@ -96,6 +98,10 @@ class TextSheet(Sheet):
         return io.TextIOWrapper(io.BytesIO(self.text), encoding="utf-8")
 
     def rows(self) -> Iterator[Sequence[str]]:
+        if self.separator == "\t" and (self.suffix == ".gaf" or self.text.startswith(b"!gaf-version")):
+            return (
+                line.rstrip("\n").split("\t") if line.strip() else [] for line in self.lines()
+            )  # no quoting
         if self.separator == " " and b'"' not in self.text:
             return (line.split() for line in self.lines())
         return self._parsed()
@@ -133,20 +139,27 @@ class TextSheet(Sheet):
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(self.text),
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=start, block_size=8 * limits.MB),
+                pyarrow.csv.ReadOptions(column_names=names, skip_rows=start, block_size=4 * limits.MB),
                 pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=True),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, as_codes), check_utf8=False),
             )
         except pa.ArrowInvalid:
             return super().columns(start)
-        above = "".join(islice(self.lines(), start))
+        if "".join(islice(self.lines(), start)).count('"') % 2:
+            return super().columns(start)
         columns = []
         for chunks in table.columns:
             coded = chunks.combine_chunks()
-            cells = coded.dictionary.to_numpy(zero_copy_only=False).tolist()
-            if above.count('"') % 2 or "\n" in "".join(cells):  # cells that span lines need checking
+            codes, cells = coded.indices.to_numpy(), coded.dictionary.to_numpy(zero_copy_only=False)
+            unclean = coded.dictionary.filter(
+                pyarrow.compute.match_substring_regex(coded.dictionary, UNCLEAN)
+            )
+            if "\n" in "".join(unclean.to_pylist()):  # cells that span lines need their quotes checked
                 return super().columns(start)
-            columns.append(Column.coded(coded.indices.to_numpy(), cells, self.separator == ";"))
+            if not len(unclean):
+                columns.append(Column(codes, cells, self.separator == ";"))
+            else:
+                columns.append(Column.coded(codes, cells.tolist(), self.separator == ";"))
         return columns
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from miner.errors import MinerError, unknown
 from miner.io import headers
-from miner.io.cells import Column, is_missing
+from miner.io.cells import Column, is_missing, numbers
 from miner.io.sheets import Sheet
 
 TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|summe|gesamt):?")
@@ -46,7 +46,12 @@ def header_row(sheet: Sheet) -> int:
     full = sorted(counts[start:])[-2:][0]  # the second fullest row, in case one has a stray cell
     for number in range(start, len(head)):
         row = head[number]
-        if counts[number] and (counts[number] + (not row[0]) >= 0.75 * full or names_a_long_table(row)):
+        if not counts[number]:
+            continue
+        # Row names may have an empty header or, from R, none.
+        figures_next = any(np.isfinite(numbers(below[1:])).any() for below in head[number + 1 : number + 2])
+        corner = not row[0] or (counts[number] > 1 and figures_next)
+        if counts[number] + corner >= 0.75 * full or names_a_long_table(row):
             return number
     return start
 
@@ -157,16 +162,18 @@ class Table:
         """Words that stand above nothing but numbers, and alone in their line."""
         pairs = zip(self.columns.values(), row, strict=True)
         cells = [(column, cell) for column, cell in pairs if not is_missing(cell)]
-        return bool(cells) and all(
+        if not cells:
+            return "-" in row and "" in row  # dashes for "no unit"
+        return all(
             re.fullmatch(r"[(\[].*[)\]]", cell)
             or ("" in row and not re.search(r"\d", cell) and _alone_above_numbers(column))
             for column, cell in cells
         )
 
     def _is_total(self, row: list[str]) -> bool:
-        """The word, once in its column, with nothing but numbers beside it."""
+        """The word, once in its column, with nothing before it and only numbers after it."""
         words = [i for i, cell in enumerate(row) if re.search(r"[^\W\d]", cell)]
-        if len(words) != 1 or not TOTAL.fullmatch(row[words[0]]):
+        if len(words) != 1 or not TOTAL.fullmatch(row[words[0]]) or any(row[: words[0]]):
             return False
         return bool(list(self.columns.values())[words[0]].holds(row[words[0]]).sum() == 1)
 

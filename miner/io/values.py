@@ -26,7 +26,10 @@ def read_values(
     first, *others = sheet.head[top]
     bare = not sheet.has_header and first in items | set(names) and not np.isnan(numbers(others)).all()
     table = Table(sheet, None if bare else top)
-    key, *columns = table.columns
+    key = next(iter(table.columns))
+    if items.isdisjoint(table.columns[key].texts):  # the names may stand in another column
+        key = next((name for name, c in table.columns.items() if items & set(c.texts[c.words])), key)
+    columns = [name for name in table.columns if name != key]
     if bare and len(columns) == 1:
         table.columns["value"], columns = table.columns[columns[0]], ["value"]
     keys = table.columns[key]
