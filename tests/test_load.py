@@ -150,6 +150,8 @@ def test_fimi_comments_names_class_and_values(tmp_path):
 
 def test_spmf_and_orange():
     assert rows(read("@CONVERTED / @ITEM=1=oat milk / 1 2 / 1", "a.txt")) == [["2", "oat milk"], ["oat milk"]]
+    with pytest.raises(MinerError, match="sequences"):
+        load(upload("1 2 -1 3 -1 -2 / 2 -1 -2", "a.txt"))
     assert rows(read("tea=2, jam / tea", "a.basket")) == [["jam", "tea"], ["tea"]]
 
 
@@ -243,7 +245,8 @@ def test_onehot(text):
 
 def test_table():
     data = read(
-        "id,colour,member,bruises,tea,region,fate / a,red,yes,t,t,NA,won / b,?,no,f,,EU,lost / c,red,yes,t,t,,",
+        "id,colour,member,bruises,tea,region,fate / "
+        "a,red,yes,t,t,NA,won / b,?,no,f,,EU,lost / c,red,yes,t,t,,",
         class_column="fate",
     )
     assert rows(data) == [
@@ -253,6 +256,23 @@ def test_table():
     ]
     assert (data.row_names, data.groups["colour=red"]) == (["a", "b", "c"], "colour")
     assert list(data.classes.codes) == [1, 0, -1]
+
+
+def test_a_table_with_numbered_columns_or_no_header():
+    assert rows(read("x1,x2 / a,a / b,b / a,a"))[0] == ["x1=a", "x2=a"]
+    assert rows(read("a,u / b,u / a,v", layout="table"))[0] == ["column 1=a", "column 2=u"]
+    assert rows(read("1,10 / 1,11 / 2,10", layout="long")) == [["10", "11"], ["10"]]
+    assert preview(upload("1,10 / 1,11 / 2,10")).columns == ["column 1", "column 2"]
+
+
+def test_a_frame_whose_header_is_a_basket():
+    with pytest.raises(MinerError, match="header=None"):
+        load(pd.read_csv(upload("tea,jam / jam,tea / oat,tea / oat,")))
+
+
+def test_a_cover_sheet_is_passed_over():
+    data = load(workbook(About=[["Exported in May"]], Empty=[], Sales=[["tea", "jam"], ["tea"]]))
+    assert (data.reading["sheet"], len(data)) == ("Sales", 2)
 
 
 def test_numbers_fall_into_ranges():
@@ -319,6 +339,7 @@ def test_preview_reads_only_the_top(encoding):
         (b"PAR1 broken PAR1", {}, "Parquet"),
         ('[{"a": 1}]', {}, "JSON"),
         ("@relation r / @attribute a {x} / @data / x,x", {}, "line 4"),
+        (b"tea,\x81\xff", {}, "Windows-1252"),
         ("order,item", {}, "no data"),
         ('tea,jam / "oat,tea / tea,jam', {}, "line 2.*never closed"),
         ('order,item / 1,"tea / 2,jam / 3,"oat" / 4,jam', {}, "line 2.*never closed"),
@@ -348,7 +369,9 @@ def test_what_is_no_file(tmp_path):
             load(source)
 
 
-@pytest.mark.parametrize("limit", ["MOST_ROWS", "MOST_ITEMS", "MOST_PAIRS", "MOST_CELLS", "MOST_UPLOAD_MB"])
+@pytest.mark.parametrize(
+    "limit", ["MOST_ROWS", "MOST_ITEMS", "MOST_PAIRS", "MOST_CELLS", "MOST_UPLOAD_MB", "MOST_LINE_MB"]
+)
 def test_limits(monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 0)
     with pytest.raises(MinerError, match="too large"):

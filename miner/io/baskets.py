@@ -9,6 +9,7 @@ import numpy as np
 
 from miner.dataset import Dataset
 from miner.errors import MinerError, quoted
+from miner.io import limits
 from miner.io.cells import Column, clean
 from miner.io.files import Source, read_file
 from miner.io.layout import item_slots
@@ -35,6 +36,8 @@ def _declares_items(sheet: Sheet) -> bool:
 def read_baskets(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Dataset:
     by = f", with items separated by {SEPARATORS[sheet.separator]}" if sheet.separator else ""
     notes = [f"Read as one basket a line{by}."]
+    if isinstance(sheet, TextSheet):
+        limits.check_size(sheet.name, rows=sheet.text.count(b"\n"))
     cells, lengths = sheet.flatten(_baskets(sheet, notes))
     row = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     ids = None
@@ -44,6 +47,11 @@ def read_baskets(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Datas
         notes.append(f"The first cell of each line ({ids[0]!r}, {ids[1]!r}, …) is the basket's id.")
         cells, row = _without(cells, row, firsts)
     cells, row = _without(cells, row, cells.holds(""))
+    if sheet.separator == " " and _is_other_spmf(cells.texts):
+        raise MinerError(
+            f"{sheet.name} seems to hold SPMF's sequences (-1, -2) or utilities (1 2:9:4 5), not baskets. "
+            "Keep only the item numbers on each line."
+        )
     if sheet.suffix == ".basket":  # Orange writes quantities as tea=2
         cells = Column.coded(cells.codes, [re.sub(r"\s*=\s*[\d.]+$", "", text) for text in cells.texts])
     if names:
@@ -105,6 +113,10 @@ def _is_numbered(cells: Column, lengths: np.ndarray) -> bool:
     once = rising and (np.bincount(cells.codes)[cells.codes[firsts]] == 1).all()
     alike = re.compile(rf"{re.escape(found[0][1])}\d+")
     return bool(once and sum(bool(alike.fullmatch(text)) for text in cells.texts) == len(firsts))
+
+
+def _is_other_spmf(texts: np.ndarray) -> bool:
+    return {"-1", "-2"} <= set(texts) or any(re.fullmatch(r"\d+:\d+:\d+", text) for text in texts[:1000])
 
 
 def _without(cells: Column, row: np.ndarray, unwanted: np.ndarray) -> tuple[Column, np.ndarray]:

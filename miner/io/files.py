@@ -21,6 +21,7 @@ from miner.io import limits
 Source = str | os.PathLike[str] | IO[bytes]
 
 GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
+KNOWN = re.compile("utf-|cp1252")  # any other encoding would be a guess
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
 
 
@@ -38,9 +39,9 @@ class File:
         text = self.content
         if not text.isascii():  # copies of a large file take time, so UTF-8 stays as it is
             decoded = UnicodeDammit(text, user_encodings=["utf-8", "cp1252"])
-            if decoded.contains_replacement_characters:
+            if decoded.contains_replacement_characters or not KNOWN.match(decoded.original_encoding or ""):
                 raise MinerError(
-                    f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Export it as CSV UTF-8 or xlsx."
+                    f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8."
                 )
             same = decoded.original_encoding == "utf-8"
             text = decoded.markup if same else (decoded.unicode_markup or "").encode()

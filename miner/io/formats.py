@@ -81,8 +81,13 @@ def _workbook(file: File, wanted: str | int | None, head_only: bool) -> Sheet:
         limits.check_size(file.name, cells=max(_extents(file), default=0))
         book = python_calamine.load_workbook(io.BytesIO(file.content))
         names = book.sheet_names
+        # The first sheet, unless it is empty or a cover page.
         title = _sheet_name(wanted, names)
         page = book.get_sheet_by_name(title, load_merged_cells=False)
+        for other in names[1:] if wanted is None and page.width < 2 else ():
+            if (later := book.get_sheet_by_name(other, load_merged_cells=False)).width > 1:
+                title, page = other, later
+                break
         cells = page.to_python(skip_empty_area=False, nrows=HEAD_ROWS if head_only else None)
     except (python_calamine.CalamineError, ValueError, OSError, *ZIP_ERRORS) as error:
         raise MinerError(

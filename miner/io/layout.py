@@ -60,8 +60,11 @@ def has_columns(sheet: Sheet, top: int) -> bool:
         return False
     if _flags_below(header, body):
         return True
-    if item_slots(sheet, top) and not (sheet.has_header and header[0] == "V1"):
-        return False
+    if slots := item_slots(sheet, top):
+        # V1, V2 or 0, 1 head tables too, but a table's lines are full.
+        about_items = bool(headers.named(headers.ITEM, [header[slots[0]].rstrip("0123456789")]))
+        full = sum(len(filled(row)) >= len(names) for row in body) > 0.6 * len(body)
+        return not about_items and full and _own_values(header, body)
     if sheet.has_header or names_a_long_table(header):
         return True
     above = {row[0] for row in sheet.head[below_title(sheet.head) : top] if row}
@@ -115,6 +118,16 @@ def is_bare_long(sheet: Sheet) -> bool:
     return pairs and len({row[0] for row in rows}) < len(rows)
 
 
+def lacks_header(sheet: Sheet, top: int) -> bool:
+    """Whether a sheet that is to be read by column starts with data."""
+    if sheet.has_header or (has_columns(sheet, top) and not is_bare_long(sheet)):
+        return False
+    header, *body = sheet.head[top:]
+    recurring = sum(any(row[i : i + 1] == [cell] for row in body) for i, cell in enumerate(header) if cell)
+    numeric = not np.isnan(numbers(filled(header))).any() and not item_slots(sheet, top)
+    return is_bare_long(sheet) or numeric or recurring > len(filled(header)) / 2
+
+
 def column_layout(table: Table, names: list[str]) -> str:
     """Long, onehot or table, going by the columns `names`."""
     items = [name for name in headers.named(headers.ITEM, names) if not is_flags(table.columns[name])]
@@ -130,8 +143,22 @@ def column_layout(table: Table, names: list[str]) -> str:
     orders = [name for name in headers.named(headers.BASKET[:1], repeating) if not row_id]
     if orders or _runs_of_lines(table, names):
         return "long"
+    _refuse_basket_as_header(table, names)
     _ask_if_mostly_counts(table, [name for name in names if name != row_id])
     return "table"
+
+
+def _refuse_basket_as_header(table: Table, names: list[str]) -> None:
+    """pandas.read_csv takes the first basket for a header."""
+    strays = {text for name in names for text in table.columns[name].texts if text != name}
+    if (
+        table.sheet.has_header
+        and sum(name in strays and not name.isdecimal() for name in names) > len(names) / 2
+    ):
+        raise MinerError(
+            f"{table.name} seems to hold baskets, with the first as its header ({quoted(names, 3)}). "
+            "Load the file itself, read it with header=None, or choose the layout 'table'."
+        )
 
 
 def _ask_if_mostly_counts(table: Table, names: list[str]) -> None:

@@ -4,6 +4,7 @@ from miner.errors import MinerError
 
 MOST_UPLOAD_MB = 500
 MOST_UNZIPPED_MB = 1000
+MOST_LINE_MB = 20
 MOST_ROWS = 20_000_000
 MOST_ITEMS = 1_000_000
 MOST_PAIRS = 100_000_000  # of a row and an item

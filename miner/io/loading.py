@@ -15,7 +15,7 @@ from miner.io.baskets import item_names, read_baskets
 from miner.io.files import Source, is_path
 from miner.io.formats import Tabular, open_sheet
 from miner.io.gene_items import with_gene_groups
-from miner.io.layout import LAYOUTS, column_layout, has_columns, is_bare_long
+from miner.io.layout import LAYOUTS, column_layout, has_columns, is_bare_long, lacks_header
 from miner.io.long import read_long
 from miner.io.reading import Choice, Reading
 from miner.io.sheets import Sheet
@@ -93,13 +93,13 @@ def preview(source: Tabular, sheet: str | int | None = None) -> Preview:
     grid = open_sheet(source, sheet, head_only=True)
     top = header_row(grid)
     header = grid.head[top]
-    headed = has_columns(grid, top)
+    headed = has_columns(grid, top) and not lacks_header(grid, top)
     lines = [row for row in grid.head[top + 1 if headed else 0 :] if any(row)]
     if headed and lines and all(any(row[len(header) :]) for row in lines):
         header = ["", *header]
     width = max(len(header), *map(len, lines[:PREVIEW_LINES]), 0)
     numbered = column_names([""] * width)
-    names = numbered if is_bare_long(grid) else column_names(header + [""] * (width - len(header)))
+    names = numbered if lacks_header(grid, top) else column_names(header + [""] * (width - len(header)))
     padded = [row + [""] * (width - len(row)) for row in lines[:PREVIEW_LINES]]
     head = pd.DataFrame(padded, columns=names if headed else numbered, dtype="str")
     used = [i for i, cell in enumerate(header) if cell or any(row[i] for row in padded)]
@@ -110,8 +110,7 @@ def _read(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Dataset:
     top = header_row(sheet)
     if reading.layout is None and (reading.item or reading.quantity or reading.price or reading.category):
         reading.layout = "long"
-    bare = reading.layout in (None, "long") and not sheet.has_header and is_bare_long(sheet)
-    if bare:
+    if reading.layout is None and not sheet.has_header and is_bare_long(sheet):
         reading.layout = "long"
     by_name = reading.basket or reading.ignore or str(reading.class_column) not in ("None", "0", "-1")
     if reading.layout is None and not by_name and (names or not has_columns(sheet, top)):
@@ -120,7 +119,7 @@ def _read(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Dataset:
         unused = _unused(reading, "basket", "item", "quantity", "price", "category", "ignore")
         data = read_baskets(sheet, reading, names)
         return replace(data, notes=(*data.notes, *unused))
-    table = Table(sheet, None if bare else top)
+    table = Table(sheet, None if reading.layout != "onehot" and lacks_header(sheet, top) else top)
     free = _find_columns(table, reading)
     layout = reading.layout or _layout(table, reading, free)
     if layout == "long":

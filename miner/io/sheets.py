@@ -88,6 +88,10 @@ class TextSheet(Sheet):
     def __init__(self, file: File, text: bytes) -> None:
         super().__init__(file.name)
         self.suffix = file.suffix
+        first_line = text.find(b"\n") % (len(text) + 1)
+        limits.check(file.name, first_line / limits.MB, limits.MOST_LINE_MB, "MB in a line")
+        if len(text) > 2 * limits.MOST_PAIRS:  # a smaller file cannot have too many lines
+            limits.check(file.name, text.count(b"\n"), limits.MOST_PAIRS, "lines")
         told = re.match(rb'"?sep=([\t;,|])"?\n', text)  # Excel's way to name the separator
         self.text = text[told.end() - 1 :] if told else text
         if self.text.startswith(b"```"):  # copied from a web page with its code fence

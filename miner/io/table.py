@@ -28,7 +28,7 @@ def below_title(head: list[list[str]]) -> int:
     title = [filled(row) for row in head[:start] if any(row)]
     below = {cell for row in head[start:] for cell in row}
     is_title = all(len(row) <= 2 and row[0] not in below for row in title)
-    reads_as_one = any(re.search(r":$|\S \S", row[0]) for row in title) and len(used) - gaps[0] > 1
+    reads_as_one = any(re.search(r":$|^[^a-z].* \S", row[0]) for row in title) and len(used) - gaps[0] > 1
     return start if is_title and reads_as_one else used[0]
 
 
