@@ -99,9 +99,13 @@ def _unzipped(name: str, stream: Any, enough: int | None) -> File:
     size = _size(stream)
     magic = stream.read(4)
     if magic.startswith(GZIP):
+        stream.seek(max(size - 4, 0))
+        claimed = int.from_bytes(stream.read(4), "little")
         stream.seek(0)
         name, stream = re.sub(r"(?i)\.gz$", "", name), gzip.GzipFile(fileobj=stream, mode="rb")
-        size = limits.MOST_UNZIPPED_MB * limits.MB  # a gzip file's own word on its size is not reliable
+        most = limits.MOST_UNZIPPED_MB * limits.MB
+        # Where the last four bytes claim too much, measure it without holding it. They are not reliable.
+        size = stream.seek(most + 1) if claimed > most and enough is None else most
     elif magic == ZIP:
         archive = zipfile.ZipFile(stream)
         limits.check_unzipped(name, sum(entry.file_size for entry in archive.infolist()))
