@@ -28,7 +28,7 @@ def versus_pyfim(name: str) -> dict:
             (
                 best_time(lambda: mine(rows, target=target, supp=-support, report="a"), runs=3)
                 for mine in (fim.eclat, fim.fpgrowth)
-            ),  # noqa: B023
+            ),
             key=lambda timed: timed[0],
         )
         # pyfim leaves out ∅'s class, and any other set that every row holds.

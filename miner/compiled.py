@@ -9,6 +9,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.core import event
 from platformdirs import user_cache_path
 
 _PACKAGE = Path(__file__).parent
@@ -44,6 +45,27 @@ lean_kernel = _compiler(cache=True, _nrt=False)
 step = _compiler(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 # A step that returns a slice, which numba allows only if it is pasted into its caller.
 view = _compiler(inline="always")
+
+
+class _CompileWatch(event.Listener):
+    """Tells whoever waits that the wait is for compiling. numba sends nothing when its cache has the code."""
+
+    running = 0
+
+    def on_start(self, _: object) -> None:
+        self.running += 1
+
+    def on_end(self, _: object) -> None:
+        self.running -= 1
+
+
+_watch = _CompileWatch()
+event.register("numba:compile", _watch)
+COMPILING = "Compiling the engine for this computer. This happens once, and takes up to a minute."
+
+
+def is_compiling() -> bool:
+    return _watch.running > 0
 
 
 @kernel

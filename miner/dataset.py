@@ -128,8 +128,12 @@ class Dataset:
         """The item names that fit a glob such as `PMID:*`."""
         return [name for name in self.items if name == pattern or fnmatchcase(name, pattern)]
 
+    def group(self, name: str) -> list[str]:
+        """The names of the items in a group."""
+        return [item for item in self.items if self.groups.get(item) == name]
+
     def transactions(self) -> list[frozenset[str]]:
-        return self.rows.named(self.items)
+        return self.rows.named(self.items).tolist()
 
     def cover(self, items: Names) -> bitarray:
         """A bit per row, set where the row holds all these items."""
@@ -151,6 +155,10 @@ class Dataset:
     def with_ancestors(self, itemsets: Itemsets) -> Itemsets:
         """The itemsets with all that the ontology says they imply."""
         return itemsets.unions(self._lineages, len(self.items)) if self.ancestors else itemsets
+
+    def holds(self, items: Names) -> np.ndarray:
+        """The cover as a flag per row."""
+        return np.frombuffer(self.cover(items).unpack(), bool)
 
     def in_class(self, target: str) -> np.ndarray:
         """A flag per row, set where the row's class is `target`."""
@@ -176,7 +184,7 @@ class Dataset:
     def with_class(self, item: str | None = None, rows: Names | None = None) -> "Dataset":
         """Class "yes" for the rows that hold `item`, or for the named `rows`; "no" for the others."""
         if item is not None and rows is None:
-            inside = np.frombuffer(self.cover([item]).unpack(), bool)
+            inside = self.holds([item])
             data = replace(self.without([item]), class_name=self.label(item))
         elif rows is not None and item is None:
             inside, notes = self._find_rows(as_list(rows))

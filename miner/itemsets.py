@@ -6,6 +6,9 @@ from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 from scipy import sparse
 
@@ -110,9 +113,22 @@ class Itemsets:
         place = {key: rank for rank, key in enumerate(sorted(set(keys)))}
         return np.array([place[key] for key in keys], np.int64)
 
-    def named(self, names: Sequence[str]) -> list[frozenset[str]]:
+    def named(self, names: Sequence[str]) -> pd.Series:
+        """A frozenset of names for each set."""
         flat = np.array(names, dtype=object)[self.items].tolist()
-        return [frozenset(flat[start:stop]) for start, stop in pairwise(self.offsets.tolist())]
+        sets = [frozenset(flat[start:stop]) for start, stop in pairwise(self.offsets.tolist())]
+        return pd.Series(sets, dtype=object)
+
+    def joined(self, names: Sequence[str], separator: str) -> pd.Series:
+        """Each set's names as one text."""
+        text = pa.large_string()
+        lists = pa.LargeListArray.from_arrays(self.offsets, pa.array(names, text).take(self.items))
+        return pd.Series(pc.binary_join(lists, pa.scalar(separator, text)), dtype="str")
+
+    def first(self, most: int) -> "Itemsets":
+        """Each set cut to its first items."""
+        place = np.arange(len(self.items)) - self.offsets[self.owners]
+        return Itemsets.from_lengths(np.minimum(self.lengths, most), self.items[place < most])
 
 
 @kernel

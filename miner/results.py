@@ -1,7 +1,7 @@
 """What every result shares: a length, a frame, and a flag that says whether it is whole."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -12,6 +12,7 @@ from miner.dataset import Dataset
 from miner.errors import MinerError
 from miner.itemsets import Itemsets
 
+Spelling = Callable[[Itemsets, Sequence[str]], pd.Series]
 BATCH = 50_000
 MOST_FRAME_ITEMS = 100_000_000  # about 5 GB of frozensets
 
@@ -31,7 +32,7 @@ class Result(ABC):
     def take(self, positions: np.ndarray) -> Self: ...
 
     @abstractmethod
-    def _frame(self) -> pd.DataFrame: ...
+    def _frame(self, spell: Spelling) -> pd.DataFrame: ...
 
     def _item_total(self) -> int:
         return 0
@@ -44,14 +45,15 @@ class Result(ABC):
         for start in range(0, len(self) or 1, BATCH):
             yield self.take(np.arange(start, min(start + BATCH, len(self))))
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self, spell: Spelling = Itemsets.named) -> pd.DataFrame:
+        """Itemsets are frozensets of names, unless `spell` writes them otherwise."""
         check_frame_size(len(self), self._item_total(), self.noun)
-        frame = self._frame()
+        frame = self._frame(spell)
         frame.attrs["complete"] = self.complete
         return frame
 
-    def _itemset_frame(self, itemsets: Itemsets, counts: np.ndarray) -> pd.DataFrame:
-        named = pd.Series(itemsets.named(self.data.items), dtype=object)
+    def _itemset_frame(self, spell: Spelling, itemsets: Itemsets, counts: np.ndarray) -> pd.DataFrame:
+        named = spell(itemsets, self.data.items)
         return pd.DataFrame({"itemsets": named, "count": counts, "support": counts / len(self.data)})
 
 

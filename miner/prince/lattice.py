@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from miner.control import Control, Halted, Progress, TooLarge
-from miner.dataset import Dataset
+from miner.dataset import Dataset, Names
 from miner.itemsets import Itemsets
 from miner.options import Support, confidence_share, support_rows
 from miner.prince import structure as limits
@@ -82,6 +82,27 @@ class Lattice:
             what = f"the generators and their negative border number over {limits.LIMITS.border:,}"
         raise refusal(self.data, self.min_support, what, border)
 
+    def below(self, position: int) -> np.ndarray:
+        """A class's immediate predecessors, most frequent first."""
+        return np.sort(self.structure.predecessors[position])
+
+    def above(self, position: int) -> np.ndarray:
+        """A class's immediate successors, most frequent first."""
+        return self.structure.successors[position]
+
+    def holding(self, items: Names) -> np.ndarray:
+        """The classes whose closed itemset holds these items. The first is their own class."""
+        marked = self.data.mask(items)
+        return np.flatnonzero(self.structure.classes.closed.count(marked) == marked.sum())
+
+    def rules_from(self, position: int) -> tuple[Rules, Rules]:
+        """The exact and the approximate rules whose antecedent is in this class."""
+        inside = self.structure.classes.class_of == position
+        exact, approximate = self.exact_rules, self.approximate_rules
+        return exact.take(np.flatnonzero(inside[exact.left])), approximate.take(
+            np.flatnonzero(inside[approximate.left])
+        )
+
     def to_frame(self) -> pd.DataFrame:
         return self.classes.to_frame()
 
@@ -136,8 +157,8 @@ def from_structure(
             result = attempt(support, most, control)
         except TooLarge:
             what = (
-                f"the lattice passes a limit ({most.generators:,} generators with {most.closure_items:,} items "
-                f"in their closures, {most.edges:,} edges, {getattr(most, limit):,} rules)"
+                f"the result would pass the limit of {most.generators:,} generators, "
+                f"{most.edges:,} edges or {getattr(most, limit):,} rules"
             )
         else:
             control.report(1.0)

@@ -120,8 +120,8 @@ def refusal(
 
     support = lowest_support(min_support, len(data), fits, tolerance=0.05)
     return LimitError(
-        f"At a support of {min_support:,} {data.row_noun}, {what}. "
-        f"A min_support of {support:,} ({100 * support / len(data):.3g}%) works.",
+        f"A support of {min_support:,} is too low for this data: {what}. "
+        f"A min_support of {support:,} {data.row_noun} ({100 * support / len(data):.3g}%) works.",
         "min_support",
         support,
     )

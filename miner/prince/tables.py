@@ -8,7 +8,7 @@ import pandas as pd
 
 from miner.itemsets import Itemsets
 from miner.prince.structure import Structure
-from miner.results import Result
+from miner.results import Result, Spelling
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,8 +26,8 @@ class ItemsetTable(Result):
     def _item_total(self) -> int:
         return len(self.itemsets.items)
 
-    def _frame(self) -> pd.DataFrame:
-        return self._itemset_frame(self.itemsets, self.counts)
+    def _frame(self, spell: Spelling) -> pd.DataFrame:
+        return self._itemset_frame(spell, self.itemsets, self.counts)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,11 +45,13 @@ class ClassTable(Result):
     def _item_total(self) -> int:
         return int(self.structure.classes.closed.lengths[self.positions].sum())
 
-    def _frame(self) -> pd.DataFrame:
+    def _frame(self, spell: Spelling) -> pd.DataFrame:
         classes = self.structure.classes
-        frame = self._itemset_frame(classes.closed.take(self.positions), classes.counts[self.positions])
+        frame = self._itemset_frame(
+            spell, classes.closed.take(self.positions), classes.counts[self.positions]
+        )
         members = classes.members.take(self.positions)
-        named = self.structure.generators.take(members.items).named(self.data.items)
+        named = spell(self.structure.generators.take(members.items), self.data.items).tolist()
         lists = [named[start:stop] for start, stop in pairwise(members.offsets.tolist())]
         frame.insert(1, "generators", pd.Series(lists, dtype=object))
         return frame
@@ -68,6 +70,6 @@ class EdgeTable(Result):
     def take(self, positions: np.ndarray) -> "EdgeTable":
         return replace(self, lower=self.lower[positions], upper=self.upper[positions])
 
-    def _frame(self) -> pd.DataFrame:
+    def _frame(self, spell: Spelling) -> pd.DataFrame:
         confidence = self.class_counts[self.upper] / self.class_counts[self.lower]
         return pd.DataFrame({"lower": self.lower, "upper": self.upper, "confidence": confidence})

@@ -10,7 +10,7 @@ from miner.compiled import kernel
 from miner.covers import supports
 from miner.itemsets import Itemsets
 from miner.pareto import undominated
-from miner.results import Result
+from miner.results import Result, Spelling
 from miner.rules.statistics import lift, rule_statistics
 
 
@@ -49,6 +49,12 @@ class Rules(Result):
         stated, closed = self.data.with_ancestors(self.antecedents), self.closed.take(self.right)
         return Itemsets(*_subtract(closed.offsets, closed.items, stated.offsets, stated.items))
 
+    def marked_per_side(self, marked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """How many marked items each antecedent and each consequent holds, without writing them out."""
+        stated = self.data.with_ancestors(self.generators).count(marked)[self.left]
+        right = np.maximum(0, self.closed.count(marked)[self.right] - stated)
+        return self.generators.count(marked)[self.left], right
+
     @property
     def counts(self) -> np.ndarray:
         return self.closed_counts[self.right]
@@ -80,17 +86,20 @@ class Rules(Result):
     def _item_total(self) -> int:
         return int((self.closed.offsets[self.right + 1] - self.closed.offsets[self.right]).sum())
 
-    def _frame(self) -> pd.DataFrame:
-        used, position = np.unique(self.left, return_inverse=True)
-        antecedents = pd.Series(self.generators.take(used).named(self.data.items), dtype=object)
-        if self.target is None:
-            consequents = self.consequents.named(self.data.items)
-        else:
-            consequents = [frozenset([self.target])] * len(self)
+    def _frame(self, spell: Spelling) -> pd.DataFrame:
         frame = self.statistics()
-        frame.insert(0, "antecedents", antecedents.to_numpy()[position])
-        frame.insert(1, "consequents", pd.Series(consequents, dtype=object))
+        frame.insert(0, "antecedents", self.spell_antecedents(spell))
+        frame.insert(1, "consequents", self.spell_consequents(spell))
         return frame
+
+    def spell_antecedents(self, spell: Spelling) -> pd.Series:
+        used, position = np.unique(self.left, return_inverse=True)
+        return spell(self.generators.take(used), self.data.items).take(position).reset_index(drop=True)
+
+    def spell_consequents(self, spell: Spelling) -> pd.Series:
+        if self.target is None:
+            return spell(self.consequents, self.data.items)
+        return spell(Itemsets.from_matrices([np.zeros((len(self), 1), np.int32)]), [self.target])
 
 
 @kernel

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
@@ -11,15 +10,14 @@ from miner.compiled import kernel
 from miner.dataset import Dataset
 from miner.intrinsics import BLOCK
 from miner.itemsets import Itemsets
-from miner.sky import scoring
 from miner.sky.constraints import Constraints
-from miner.sky.measures import Measure, ranks
-from miner.sky.scoring import FORMULA, S1, S2, Scoring
+from miner.sky.measures import Measure
+from miner.sky.scoring import S1, S2
 from miner.sky.state import CURSOR, ENTRY, NODE, Path, Problem
+from miner.sky.tallies import scoring_for, tally_of
 
 DENSITY = 1 / 32  # from here up, counting on one bit matrix beats projecting each root
 PROJECTION_WORDS = 1 << 25  # the most that a thread's projection may take when roots go by value
-EXACT = 2**52  # floats hold whole numbers up to here, and tell their ratios apart
 LEFT_OUT, OUTSIDE, INSIDE = -1, 0, 1  # kinds of row
 
 
@@ -78,15 +76,11 @@ def lay_out(
     counts, inside, longest, pairs = _survey(
         data.columns.offsets, data.columns.items, row_kind, data.rows.lengths
     )
-    rules = _scoring(data, measures, constraints)
+    rules = scoring_for(data, measures, constraints)
 
     # The included items start every pattern. One stays on as a blank item, to be the root of themselves.
-    blank = np.where(np.arange(rules.gains.shape[1]) < rules.first_sum, -np.inf, 0)
-    blank[[S1, S2]] = 0
-    base = blank.copy()
-    for item in included:
-        scoring.add_item.py_func(rules, base, item, base)
-    rules.gains[included] = blank
+    base = tally_of(rules, included)
+    rules.gains[included] = tally_of(rules, [])
     usable = counts >= constraints.min_support
     usable[included[1:]] = False
 
@@ -152,60 +146,6 @@ def _index_arrays(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> tup
     if (row_kind == LEFT_OUT).any():
         columns = columns.only(row_kind != LEFT_OUT)
     return columns, columns.transposed(len(data))
-
-
-def _scoring(data: Dataset, measures: Sequence[Measure], constraints: Constraints) -> Scoring:
-    """The tally's columns and the formulas that read them. M′ follows from the measures here."""
-    maxima, sums = [data.counts, data.counts], []
-    kept = set()
-    formulas = np.zeros(len(measures), FORMULA)
-
-    def column(values: np.ndarray) -> int:
-        maxima.append(values)
-        return len(maxima) - 1
-
-    for formula, measure in zip(formulas, measures, strict=True):
-        formula["kind"] = kind = measure.kind
-        formula["times"], formula["over"], formula["error"] = _precision(data, measure)
-        if kind == scoring.ALL_CONFIDENCE:
-            kept.add(S1)
-        if kind == scoring.ALL_LIFT:
-            kept.update((S1, S2))
-        if kind in (scoring.MIN, scoring.MEAN):
-            formula["low"] = column(-measure.item_scores)
-            # M′ keeps the minimum itself, where the score may keep only its step.
-            kept.add(column(-ranks(measure.units)) if kind == scoring.MIN else int(formula["low"]))
-        if kind in (scoring.MAX, scoring.MEAN):
-            formula["high"] = column(measure.item_scores)
-        if kind in (scoring.SUM, scoring.WEIGHTED_AREA):
-            sums.append((formula, measure.item_scores))
-    needed = [column(members) for members in constraints.include_any]
-    first_sum = len(maxima)
-    for formula, values in sums:
-        formula["high"] = column(values)
-    gains = np.column_stack([*maxima, np.ones(len(data.items))])
-    kinds = [measure.kind for measure in measures]
-    growth = kinds.index(scoring.GROWTH_RATE) if scoring.GROWTH_RATE in kinds else -1
-    return Scoring(
-        formulas, gains, first_sum, np.array(sorted(kept), np.int64), np.array(needed, np.int64), growth
-    )
-
-
-def _precision(data: Dataset, measure: Measure) -> tuple[float, float, float]:
-    """A formula's `times`, `over` and `error`."""
-    if measure.kind in (scoring.MIN, scoring.MAX):
-        return 0, 0, 0
-    top, length = int(data.counts.max(initial=1)), int(data.rows.lengths.max())
-    value = int(np.abs(measure.item_scores).max(initial=0))
-    high = value if measure.kind == scoring.MEAN else value * length
-    numerator, denominator = scoring.ratio(measure.kind, top, top, length, top, top, value, high)
-    if not measure.step:
-        return 0, 0, 0 if numerator * denominator <= EXACT else scoring.ROUNDING
-    per_step: Fraction = measure.factor / measure.step
-    exact = max(numerator * per_step.numerator, denominator * per_step.denominator) <= EXACT
-    if exact:
-        return per_step.numerator, per_step.denominator, 0
-    return float(per_step), 1, scoring.ROUNDING
 
 
 @kernel

@@ -14,7 +14,7 @@ from miner.errors import MinerError
 from miner.itemsets import Itemsets
 from miner.options import Support, whole_number
 from miner.pareto import undominated
-from miner.results import Result
+from miner.results import Result, Spelling
 from miner.sky.constraints import Constraints, resolve_constraints
 from miner.sky.measures import MR, Measure, ranks, resolve_measures
 from miner.sky.problem import lay_out
@@ -63,8 +63,8 @@ class Skyline(Result):
         ]
         return np.column_stack([ranks(column) for column in columns])
 
-    def _frame(self) -> pd.DataFrame:
-        frame = self._itemset_frame(self.patterns, self.counts)
+    def _frame(self, spell: Spelling) -> pd.DataFrame:
+        frame = self._itemset_frame(spell, self.patterns, self.counts)
         return frame.join(self.values().drop(columns="support", errors="ignore"))
 
 

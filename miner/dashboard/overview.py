@@ -1,0 +1,59 @@
+"""What was read."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from miner.dashboard import shell, widgets
+from miner.dashboard.text import aside, notice
+from miner.genes.links import item_url
+from miner.plots.data import frequency_plot
+from miner.rules.evidence import row_table
+from miner.words import counted, number
+
+MOST_ITEMS = 20_000
+
+
+def show_summary() -> None:
+    source = shell.pickers().source
+    data = source.data
+    st.header("The data in use", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        notice(
+            f"{source.title}. {counted(len(data), data.row_noun)} and {counted(len(data.items), 'items')}, "
+            f"with {number(len(data.rows.items) / len(data))} items each on average."
+        )
+        if st.button("See the rules", type="primary"):
+            st.switch_page("pages/rules.py")
+    for note in (*data.notes, source.credit):
+        if note:
+            aside(note)
+
+
+def show_contents() -> None:
+    data = shell.pickers().data
+    commonest, every, rows = st.tabs(["Commonest items", "All items", f"First {data.row_noun}"])
+    with commonest:
+        widgets.plot(frequency_plot(data), "frequencies")
+    with every:
+        top = np.argsort(-data.counts, kind="stable")[:MOST_ITEMS]
+        names = pd.Series([data.items[item] for item in top], dtype=object)
+        columns = {
+            "item": names,
+            "label": names.map(data.labels.get),
+            "group": names.map(data.groups.get),
+            data.row_noun: data.counts[top],
+            **{f"value: {column}": names.map(values.get) for column, values in data.values.items()},
+            "page": names.map(item_url),
+        }
+        link = {"page": st.column_config.LinkColumn(display_text="open")}
+        st.dataframe(
+            pd.DataFrame(columns).dropna(axis=1, how="all"),
+            hide_index=True,
+            column_config=link,
+            placeholder="",
+        )
+        if len(top) < len(data.items):
+            st.caption(f"Showing the {len(top):,} commonest of {len(data.items):,} items.")
+    with rows:
+        st.dataframe(row_table(data, np.arange(min(len(data), 100))), hide_index=True)

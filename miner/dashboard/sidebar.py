@@ -1,0 +1,265 @@
+"""The question and its constraints, in the sidebar of every page."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+import miner
+from miner.dashboard.glossary import describe
+from miner.dashboard.pickers import Pickers
+from miner.dashboard.query import Changes, Query, Search, Selection, Sides
+from miner.errors import MinerError
+from miner.sky.measures import PLAIN, VALUED
+from miner.words import class_text
+
+# Each question, with its name in the paper or its measures.
+QUESTIONS = {
+    "surprising": ("What goes together surprisingly?", "Mr + lift"),
+    "strong": ("What goes together strongly?", "Mr"),
+    "item": ("What goes with this item?", "Mr + lift"),
+    "class": ("What sets this class apart?", "growth"),
+    "worth": ("Which are worth most?", "Ms"),
+    "own": ("My own measures", ""),
+}
+SHAPES = ("Any", "Annotations ⇒ expression", "Expression ⇒ annotations", "Annotations only")
+EXCLUSIONS = ("Leave out", "Forbid")
+NO_CLASS, BY_ITEM, BY_LIST = ("none",), ("item",), ("list",)
+
+
+def ask(pick: Pickers) -> Callable[[], Query]:
+    """Draw every widget. The query is made afterwards, so that a mistake in one hides no other."""
+    data = pick.data
+    question = st.radio(
+        "Your question",
+        QUESTIONS,
+        format_func=lambda name: (
+            "{} :gray[{}]".format(*QUESTIONS[name]) if name != "own" else QUESTIONS[name][0]
+        ),
+        help="Each question is a set of measures, named in grey. You get the patterns that no other beats on all of them.",
+        **pick.kept("question", "surprising" if data.classes is None else "class"),
+    )
+    focus = pick.item("Item", "focus") if question == "item" else []
+    measures, seed = _measures(pick, question)
+    target = _target(pick, optional=question == "worth") if "growth_rate" in measures else NO_CLASS
+    if target == NO_CLASS:
+        measures = tuple(measure for measure in measures if measure != "growth_rate")
+    class_item = pick.item("The item", "class item") if target == BY_ITEM else []
+    listed = (
+        st.text_area("Their names", placeholder="One a line, or with commas", **pick.kept("class rows", ""))
+        if target == BY_LIST
+        else ""
+    )
+    shape = _shape(pick)
+
+    include = pick.items("Must include", "include", groups=False, help="Every pattern holds all of these.")
+    any_of = pick.items(
+        "At least one of",
+        "any",
+        help="Every pattern holds one or more of these. A pattern such as `PMID:*` stands for every name that fits.",
+    )
+    exclude = pick.items(
+        "Exclude", "exclude", help="A pattern such as `PMID:*` stands for every name that fits."
+    )
+    how = (
+        st.radio(
+            "How to exclude",
+            EXCLUSIONS,
+            horizontal=True,
+            help="**Leave out** takes the items out of the data. **Forbid**, as in the paper, keeps them in the data but "
+            "out of patterns: a pattern that always comes with one is lost, and a rule's “then” may still show one.",
+            **pick.kept("how", EXCLUSIONS[0]),
+        )
+        if exclude
+        else EXCLUSIONS[0]
+    )
+    everywhere = tuple(data.items[item] for item in np.flatnonzero(data.counts == len(data)))
+    if everywhere and not st.checkbox(
+        f"Leave out items that all {data.row_noun} have ({len(everywhere):,})",
+        **pick.kept("everywhere", False),
+    ):
+        everywhere = ()
+    with st.expander("Expert options"):
+        limits = _limits(pick, measures, 1 if question in ("class", "worth") else 2)
+        left = pick.items("Allowed in “if”", "antecedent", placeholder="Anything")
+        right = pick.items("Allowed in “then”", "consequent", placeholder="Anything")
+        longest = st.number_input(
+            "Most items in “if”", 1, placeholder="No limit", **pick.kept("longest", None)
+        )
+
+    def query() -> Query:
+        excluded, (shape_left, shape_right, shape_without) = pick.selection(exclude), shape
+        without = Selection(everywhere) + shape_without + (excluded if how == EXCLUSIONS[0] else Selection())
+        changes = Changes(
+            without,
+            _one_item(pick, class_item),
+            _row_names(pick, listed) if target == BY_LIST else None,
+            seed,
+        )
+        search = Search(
+            measures,
+            None if target == NO_CLASS else "yes" if target in (BY_ITEM, BY_LIST) else target[1],
+            pick.selection(focus + include),
+            tuple(filter(None, [pick.selection(any_of), shape_left, shape_right])),
+            excluded if how == EXCLUSIONS[1] else Selection(),
+            **limits,
+        )
+        sides = Sides(pick.selection(left) or shape_left, pick.selection(right) or shape_right, longest)
+        return Query(QUESTIONS[question][0], changes, search, sides)
+
+    return query
+
+
+def _measures(pick: Pickers, question: str) -> tuple[tuple[str, ...], int | None]:
+    """The question's measures, and the seed of the random values if they need those."""
+    data = pick.data
+    fixed = {
+        "surprising": miner.MR_LIFT,
+        "strong": miner.MR,
+        "item": miner.MR_LIFT,
+        "class": ("support", "growth_rate"),
+    }
+    if question in fixed:
+        return fixed[question], None
+    columns = list(data.values) or ["val0", "val1"]
+    if question == "own":
+        names = [*PLAIN, *(f"{kind}:{column}" for column in columns for kind in VALUED)]
+        titles = {
+            name: describe(name, data)[0] + (" (random)" if ":" in name and not data.values else "")
+            for name in names
+        }
+        measures = tuple(
+            st.multiselect(
+                "Measures",
+                names,
+                format_func=titles.__getitem__,
+                select_all=False,
+                **pick.kept("measures", list(miner.MR)),
+            )
+        )
+    elif data.values:
+        mean = st.selectbox("Mid-range of", columns, **pick.kept("mean", columns[0]))
+        measures = miner.ms(mean, st.selectbox("Greatest of", columns, **pick.kept("max", columns[:2][-1])))
+        if st.checkbox(
+            "Also what a pattern brings in",
+            help="Its support times the total of the first column.",
+            **pick.kept("takings", False),
+        ):
+            measures += (f"weighted_area:{mean}",)
+    else:
+        measures = miner.ms()
+    if data.values or not any(":" in measure for measure in measures):
+        return measures, None
+    st.caption(
+        "This data has no item values, so they are drawn at random, as in the paper. Add your own on the Data page."
+    )
+    return measures, st.number_input("Seed of the random values", 0, **pick.kept("seed", 0))
+
+
+def _target(pick: Pickers, optional: bool) -> tuple[str, ...]:
+    data = pick.data
+    labels = [] if data.classes is None else list(data.classes.categories)
+    titles: dict[tuple[str, ...], str] = {("label", label): class_text(data, label) for label in labels}
+    titles |= {NO_CLASS: "No class"} if optional else {}
+    titles |= {BY_ITEM: f"The {data.row_noun} with an item", BY_LIST: f"A pasted list of {data.row_noun}"}
+    preset = ("label", pick.source.preset.get("target"))
+    default = preset if preset in titles else next(iter(titles))
+    return st.selectbox(
+        "Class", titles, format_func=titles.__getitem__, **pick.kept(f"class {optional}", default)
+    )
+
+
+def _shape(pick: Pickers) -> tuple[Selection, Selection, Selection]:
+    """For gene data: what stands on the left, what on the right, and what leaves the data."""
+    nothing, groups = Selection(), set(pick.data.groups.values())
+    if "expression" not in groups or len(groups) < 2:
+        return nothing, nothing, nothing
+    expression, annotations = (
+        Selection(groups=("expression",)),
+        Selection(groups=tuple(sorted(groups - {"expression"}))),
+    )
+    shape = st.radio(
+        "Shape of the rules",
+        SHAPES,
+        help="A shape with an arrow also makes every pattern hold an item of each side.",
+        **pick.kept("shape", SHAPES[pick.data.expression is not None]),
+    )
+    sides = [
+        (nothing,) * 3,
+        (annotations, expression, nothing),
+        (expression, annotations, nothing),
+        (nothing, nothing, expression),
+    ]
+    return sides[SHAPES.index(shape)]
+
+
+def _limits(pick: Pickers, measures: tuple[str, ...], length: int) -> dict[str, Any]:
+    data = pick.data
+    limits = {
+        "depth": st.number_input(
+            "Depth",
+            1,
+            100_000,
+            help="Keep the patterns that fewer than this many others beat.",
+            **pick.kept("depth", 1),
+        ),
+        "min_length": st.number_input(
+            "Least length",
+            1,
+            100_000,
+            help="The fewest items in a pattern.",
+            **pick.kept(f"length {length}", length),
+        ),
+        "min_support": st.number_input(
+            f"Least support, in {data.row_noun}",
+            1,
+            len(data),
+            help="1 is no threshold.",
+            **pick.kept("support", 1),
+        ),
+        "time_limit": st.number_input(
+            "Time limit, in seconds", 1, 1_000_000, placeholder="None", **pick.kept("time", None)
+        ),
+        "lookahead": st.checkbox(
+            "Look ahead",
+            help="ClosedSky's second filtering rule. The results are the same.",
+            **pick.kept("lookahead", False),
+        ),
+    }
+    titles = {measure: describe(measure, data)[0] for measure in measures}
+    stepped = st.multiselect(
+        "Compare in steps",
+        titles,
+        format_func=titles.__getitem__,
+        placeholder="Exactly",
+        select_all=False,
+        help="Values within one step tie, which usually leaves fewer patterns.",
+        **pick.kept(f"stepped {measures}", []),
+    )
+    steps = []
+    for measure in stepped:
+        st.text(f"Step of {titles[measure]}")
+        size = st.number_input(
+            "Step", 1e-9, format="%g", label_visibility="collapsed", **pick.kept(f"step {measure}", 0.1)
+        )
+        steps.append((measure, size))
+    return limits | {"steps": tuple(steps)}
+
+
+def _one_item(pick: Pickers, chosen: list[str]) -> str | None:
+    items = pick.selection(chosen).within(pick.data)
+    if len(items) > 1:
+        raise MinerError(f"The class must be one item, but {chosen[0]!r} fits {len(items):,}.")
+    return items[0] if items else None
+
+
+def _row_names(pick: Pickers, text: str) -> tuple[str, ...]:
+    separators = r"[\s,;]+" if pick.data.row_noun == "genes" else r"[\n\t,;]+"
+    names = tuple(name.strip() for name in re.split(separators, text) if name.strip())
+    if not names:
+        raise MinerError(
+            f"Paste the names of the {pick.data.row_noun} that make up the class in the sidebar."
+        )
+    return names

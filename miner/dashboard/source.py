@@ -1,0 +1,98 @@
+"""The data that a browser tab works on, and how each sample opens."""
+
+from dataclasses import dataclass, field
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+import miner
+from miner.dashboard.text import notice
+from miner.samples import SAMPLES
+
+OWN = "own"  # the menu's entry for uploaded data
+
+# What to look for, and the settings that show it.
+PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
+    "groceries": (
+        "Look for pairs that shoppers buy together: ham and white bread, flour and sugar, berries and cream.",
+        {},
+    ),
+    "mushroom": (
+        "What gives a poisonous mushroom away? Press “Show more” twice, and look for a foul odour.",
+        {"question": "class", "target": "poisonous"},
+    ),
+    "yeast": (
+        "The textbook heat-shock response: ribosome genes go down (under), and carbohydrate metabolism goes up (over).",
+        {},
+    ),
+    "titanic": (
+        "Women, and children of the second class, were the likeliest to survive.",
+        {"target": "yes", "depth": 3},
+    ),
+    "prince": (
+        "Five rows, small enough to check by hand. The Lattice page uses them to explain its diagram.",
+        {"lattice support": 2},
+    ),
+    "eisen": (
+        "The ClosedSky paper's 13 skypatterns and 63 rules. Forbid PMID:* and 23 rules are left.",
+        {"question": "strong"},
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    data: miner.Dataset
+    title: str
+    code: str  # the Python expression that reads it
+    hint: str = ""
+    credit: str = ""
+    preset: dict[str, Any] = field(default_factory=dict)
+    id: str = field(default_factory=lambda: uuid4().hex[:8])
+
+
+@st.cache_resource(show_spinner="Opening the sample…")
+def sample_source(name: str) -> Source:
+    hint, preset = PRESETS.get(name, ("", {"question": "strong"}))
+    sample = SAMPLES[name]
+    return Source(
+        miner.sample(name), sample.title, f"miner.sample({name!r})", hint, sample.credit, preset, name
+    )
+
+
+def adopt(source: Source) -> None:
+    """Make uploaded data current. It stays on the menu while the user looks at samples."""
+    state = st.session_state
+    if OWN in state:
+        for key in [key for key in state if str(key).startswith(f"{state[OWN].id} ")]:
+            del state[key]
+    state[OWN], state["source name"] = source, OWN
+
+
+def _open_chosen() -> None:
+    state = st.session_state
+    try:
+        if state["source menu"] != OWN:
+            sample_source(state["source menu"])
+        state["source name"] = state["source menu"]
+    except miner.MinerError as error:
+        state["source error"] = str(error)
+
+
+def choose_source() -> Source:
+    """The data menu. A bundled sample is named in the address, so that a reload or a link returns to it."""
+    state = st.session_state
+    if "source name" not in state:
+        linked = st.query_params.get("sample", "")
+        state["source name"] = linked if linked in SAMPLES and not SAMPLES[linked].remote else "groceries"
+    titles = {OWN: f"Yours: {state[OWN].title}"} if OWN in state else {}
+    titles |= {
+        name: sample.title + (" (download)" if sample.remote else "") for name, sample in SAMPLES.items()
+    }
+    state["source menu"] = name = state["source name"]
+    st.selectbox("Data", titles, format_func=titles.__getitem__, key="source menu", on_change=_open_chosen)
+    if error := state.pop("source error", None):
+        notice(error, "error")
+    st.query_params.from_dict({} if name in (OWN, "groceries") else {"sample": name})
+    return state[OWN] if name == OWN else sample_source(name)

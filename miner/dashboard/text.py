@@ -1,0 +1,47 @@
+"""Showing users' text as text. Streamlit's labels and messages render Markdown, so it never goes there bare."""
+
+import re
+from html import escape
+
+import streamlit as st
+
+STYLE = """<style>
+[data-testid="stMainBlockContainer"] { padding: 4.2rem 2rem 3rem; max-width: 1600px; }
+[data-testid="stSidebarHeader"] { height: 2.5rem; margin-bottom: 0; }
+[data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.7rem; }
+[data-testid="stMainBlockContainer"] h1 { padding: 0.2rem 0 0.3rem; }
+[data-testid="stCaptionContainer"] { opacity: 0.8; }
+.notice { padding: 0.55rem 0.9rem; border-radius: 0.5rem; border-left: 4px solid var(--hue);
+  background: color-mix(in srgb, var(--hue) 12%, transparent); overflow-wrap: anywhere; }
+.notice.info { --hue: #2B8CCB; } .notice.rule { --hue: #E69F00; font-size: 1.05rem; }
+.notice.warning { --hue: #CC79A7; } .notice.error { --hue: #D55E00; }
+.aside { font-size: 0.875rem; opacity: 0.8; overflow-wrap: anywhere; }
+</style>"""
+
+
+def notice(text: str, kind: str = "info") -> None:
+    role = "alert" if kind == "error" else "status"
+    st.html(f'<div class="notice {kind}" role="{role}">{escape(text)}</div>')
+
+
+def aside(text: str) -> None:
+    st.html(f'<div class="aside">{escape(text)}</div>')
+
+
+def links(pages: dict[str, str]) -> None:
+    """Links, by their text."""
+    anchors = (
+        f'<a href="{escape(url)}" target="_blank" rel="noreferrer">{escape(text)}</a>'
+        for text, url in pages.items()
+    )
+    st.html(f'<div class="aside">Look up: {" · ".join(anchors)}</div>')
+
+
+def code_span(text: str) -> str:
+    """The one Markdown form within which nothing is interpreted, for tooltips.
+
+    >>> code_span("a `b` ![c](d)")
+    '`` a `b` ![c](d) ``'
+    """
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split())} {fence}"

@@ -1,0 +1,66 @@
+"""Uploaded files. An uploader forgets its files on a page switch, so they are kept here."""
+
+from collections.abc import Callable
+from io import BytesIO
+from typing import Any
+
+import streamlit as st
+
+from miner import Dataset, MinerError
+from miner.dashboard.query import call
+from miner.dashboard.source import Source, adopt
+from miner.dashboard.text import aside
+
+
+class Upload(BytesIO):
+    def __init__(self, name: str, content: bytes) -> None:
+        super().__init__(content)
+        self.name = name
+
+    def __repr__(self) -> str:
+        """In the Python lines, an upload is its file's name."""
+        return repr(self.name)
+
+
+def uploader(
+    label: str, key: str, *, many: bool = False, on_change: Callable[[], None] = lambda: None, **options: Any
+) -> list[Upload]:
+    """The files that were last put here. New ones replace them, unless `many` lets them add up."""
+    state = st.session_state
+    kept: list[Upload] = state.setdefault(f"{key} files", [])
+    turn = state.setdefault(f"{key} turn", 0)
+
+    def replace(files: list[Upload]) -> None:
+        state[f"{key} files"], state[f"{key} turn"] = files, turn + 1  # a new key empties the widget
+        on_change()
+
+    def take() -> None:
+        new = [Upload(file.name, file.getvalue()) for file in state[f"{key}-{turn}"]]
+        replace(list({file.name: file for file in (kept if many else []) + new}.values()))
+
+    st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=take, **options)
+    if kept:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            aside(", ".join(file.name for file in kept))
+            st.button("Remove", key=f"{key} remove", on_click=replace, args=[[]], type="tertiary")
+    return kept
+
+
+def read_and_adopt(
+    read: Callable[..., Dataset], title: str, keywords: dict[str, Any]
+) -> Dataset | MinerError:
+    """The data, now current; or else the error, with the current data left as it is."""
+    try:
+        with st.spinner("Reading…"):
+            data = read(**keywords)
+    except MinerError as error:
+        return error.with_traceback(None)
+    arguments = [f"{name}={value!r}" for name, value in keywords.items()]
+    adopt(Source(data, title, call(f"miner.{read.__name__}", arguments)))
+    return data
+
+
+def at_most_one(files: list[Upload], what: str) -> Upload | None:
+    if len(files) > 1:
+        raise MinerError(f"Give one {what} at a time, not {len(files)}.")
+    return files[0] if files else None

@@ -1,0 +1,137 @@
+"""Tables, plots and buttons that several pages show."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from miner import Dataset
+from miner.dashboard import shell
+from miner.dashboard.glossary import RULE_MEASURES, describe
+from miner.dashboard.text import code_span
+from miner.io import export
+from miner.rules.evidence import row_table
+from miner.rules.ranking import HANDFUL
+from miner.words import counted, number, percent
+
+MOST_LINES = 1_000
+DEPTHS = (1, 3, 5, 10, 20, 50, 100)
+MEDIA = {
+    "csv": "text/csv",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "graphml": "application/xml",
+    "html": "text/html",
+}
+
+
+def plot(figure: go.Figure, key: str, on_pick: Callable[[list[int]], None] | None = None) -> None:
+    """`on_pick` gets the `customdata` of the points that were clicked or boxed."""
+    config = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "select2d", "resetScale2d"]]}
+    if on_pick is None:
+        st.plotly_chart(figure, key=key, config=config)
+        return
+
+    def picked() -> None:
+        points = st.session_state[key]["selection"]["points"]
+        on_pick([int(np.ravel(point["customdata"])[0]) for point in points if "customdata" in point])
+
+    st.plotly_chart(figure, key=key, config=config, on_select=picked, selection_mode=("points", "box"))
+
+
+def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
+    """The file is made on the click."""
+    media = MEDIA[name.rpartition(".")[2]]
+    st.download_button(label, make, name, media, on_click="ignore", icon=":material/download:", **options)
+
+
+def download_csv(label: str, name: str, result: export.Table, **options: Any) -> None:
+    name += ".csv" if result.complete else "-incomplete.csv"
+    download(label, name, lambda: export.as_bytes(export.write_csv, result), **options)
+
+
+def say_if_cut(shown: int, total: int, noun: str) -> None:
+    if shown < total:
+        st.caption(f"Showing the first {shown:,} of {total:,} {noun}. The download has them all.")
+
+
+def depth_buttons() -> None:
+    pick = shell.pickers()
+    depth = pick.get("depth", 1)
+    more, fewer = (
+        min((each for each in DEPTHS if each > depth), default=depth),
+        max((each for each in DEPTHS if each < depth), default=1),
+    )
+    st.button(
+        "Show more",
+        on_click=pick.set,
+        args=["depth", more],
+        disabled=more == depth,
+        help="Also take the runners-up: patterns that only a few others beat.",
+    )
+    if depth > 1:
+        st.button("Show fewer", on_click=pick.set, args=["depth", fewer])
+
+
+def rule_table(lines: pd.DataFrame, data: Dataset, **options: Any) -> None:
+    """Lines from `Ranking.head`. Each column's tooltip explains it with the first rule."""
+    columns: dict[str, Any] = {
+        "if": st.column_config.TextColumn("If", width=_width(lines["if"])),
+        "then": st.column_config.TextColumn("Then", width=_width(lines["then"])),
+    }
+    formats = {"count": "%,d", "confidence": "percent", "leverage": "%.4f", "p_value": "%.1e"}
+    for measure in RULE_MEASURES:
+        title, meaning = describe(measure, data)
+        if len(lines):
+            first = lines.iloc[0]
+            value = {"confidence": percent, "p_value": "{:.1e}".format}.get(measure, number)(first[measure])
+            meaning += f" For {code_span(first['if'] + ' ⇒ ' + first['then'])} it is {value}."
+        columns[measure] = st.column_config.NumberColumn(
+            title, help=meaning, format=formats.get(measure, "%.2f")
+        )
+    doubt = f"Doubtful rules come last: under {HANDFUL} {data.row_noun} follow them, or they do no better than chance."
+    columns |= {"doubt": st.column_config.TextColumn("Doubtful", help=doubt), "rules": "Rules in group"}
+    order = [
+        "if",
+        "then",
+        "rules",
+        "count",
+        "confidence",
+        "lift",
+        "doubt",
+        "leverage",
+        "conviction",
+        "p_value",
+    ]
+    shown = lines.filter(order).assign(doubt=lines["doubt"].map(lambda text: text and f"⚠ {text}"))
+    st.dataframe(shown, hide_index=True, column_config=columns, **options)
+
+
+def _width(texts: pd.Series) -> int:
+    """Room for most of the texts, leaving the main measures in view."""
+    return int(np.clip(7 * texts.str.len().quantile(0.8) + 16, 90, 270)) if len(texts) else 90
+
+
+def rows_to_read(data: Dataset, rows: np.ndarray, name: str) -> None:
+    if not len(rows):
+        st.caption(f"There are no such {data.row_noun}.")
+        return
+    st.dataframe(row_table(data, rows[:200]), hide_index=True, height=min(260, 38 + 35 * len(rows)))
+    say_if_cut(200, len(rows), data.row_noun)
+    label = f"{counted(len(rows), data.row_noun)} (CSV)"
+    download(label, f"{name}.csv", lambda: export.as_bytes(export.write_csv, row_table(data, rows)), key=name)
+
+
+def nothing_found(what: str, patterns: int = 0) -> None:
+    if patterns:
+        st.info(
+            f"No {what}, although the search found {counted(patterns, 'patterns')}. Press “Show more”, allow more on "
+            "each side of a rule, or raise the least length. An item that every row has gives no rule by itself."
+        )
+    else:
+        st.info(
+            f"No {what}: no items occur together under these settings. Loosen them in the sidebar: require or exclude "
+            "fewer items, or lower the least length or support under Expert options."
+        )

@@ -1,0 +1,132 @@
+"""Rules as points: support against confidence, or against lift."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, log_ticks, plain
+from miner.rules.ranking import Ranking
+from miner.rules.table import Rules
+from miner.words import number, percent
+
+MOST_POINTS = 2_000
+TITLES = {"confidence": "Confidence: how often it holds", "lift": "Lift: times the usual rate"}
+
+
+def spots(ranking: Ranking, measure: str) -> pd.Series:
+    """For each rule, the first rule that falls on the same spot of the plot."""
+    table = ranking.table
+    return table.index.to_series().groupby([table["count"], table[measure]], sort=False).transform("first")
+
+
+def rule_plot(ranking: Ranking, measure: str, chosen: int | None = None) -> go.Figure:
+    """A point for each of the first `MOST_POINTS` spots, larger where rules coincide.
+
+    A point's `customdata` is the position of its first rule.
+    """
+    points = _points(ranking, measure)
+    doubtful = points["doubt"] != ""
+    traces = [
+        _trace(
+            points[doubtful],
+            measure,
+            "doubtful",
+            color=GREY,
+            symbol="x-thin",
+            line={"width": 1.6, "color": GREY},
+        ),
+        _trace(points[~doubtful], measure, "well supported", color=BLUE, opacity=0.8),
+    ]
+    if chosen is not None:
+        rule = ranking.table.loc[[chosen]]
+        ring = {"symbol": "circle-open", "size": 20, "color": ORANGE, "line": {"width": 3}}
+        traces.append(
+            go.Scatter(
+                x=rule["count"],
+                y=rule[measure],
+                marker=ring,
+                mode="markers",
+                name="selected",
+                hoverinfo="skip",
+            )
+        )
+    return _figure(traces, points, measure, ranking.rules.data.row_noun, 310)
+
+
+def comparison_plot(rules: Rules, rivals: Rules, measure: str) -> go.Figure:
+    """SKY4MNR's rules, with their own front marked, over the front of the threshold rules."""
+    own, front, theirs = (_points(Ranking.of(each), measure) for each in (rules, rules.front(), rivals))
+    traces = [
+        _trace(
+            theirs,
+            measure,
+            "best of the threshold rules",
+            color=ORANGE,
+            symbol="square-open",
+            size=13,
+            line={"width": 2},
+        ),
+        _trace(own, measure, "Skyminer's rules", color=GREY, size=6),
+        _trace(front, measure, "best of Skyminer's", color=BLUE, symbol="diamond", size=9),
+    ]
+    return _figure(traces, pd.concat([own, theirs]), measure, rules.data.row_noun, 420)
+
+
+def _points(ranking: Ranking, measure: str) -> pd.DataFrame:
+    first = spots(ranking, measure)
+    points = ranking.where(first == first.index).head(MOST_POINTS, items=6)
+    points["rules"] = first.value_counts().reindex(points.index)
+    noun = ranking.rules.data.row_noun
+    points["hover"] = [
+        f"<b>{plain(f'{left} ⇒ {right}', 50, 5)}</b><br>"
+        f"{count:,} {noun}, confidence {percent(confidence)}, lift {number(lift)}"
+        + (f"<br>and {rules - 1:,} more on this spot" if rules > 1 else "")
+        for left, right, count, confidence, lift, rules in points[
+            ["if", "then", "count", "confidence", "lift", "rules"]
+        ].itertuples(index=False)
+    ]
+    return points
+
+
+def _trace(points: pd.DataFrame, measure: str, name: str, **marker: Any) -> go.Scatter:
+    return go.Scatter(
+        x=points["count"],
+        y=points[measure],
+        customdata=points.index.tolist(),
+        hovertext=points["hover"],
+        hoverinfo="text",
+        mode="markers",
+        marker={"size": np.minimum(9 + 2 * np.log2(points["rules"].to_numpy(float)), 18), **marker},
+        unselected={"marker": {"opacity": 0.8}},
+        name=name,
+    )
+
+
+def _figure(traces: list, points: pd.DataFrame, measure: str, noun: str, height: int) -> go.Figure:
+    def log_axis(values: pd.Series) -> dict:
+        low, high = (values.min() / 1.3, values.max() * 1.3) if len(values) else (1, 10)
+        marks = log_ticks(low, high)
+        return {
+            "type": "log",
+            "range": np.log10([low, high]),
+            "tickvals": marks,
+            "ticktext": list(map(number, marks)),
+        }
+
+    share = {"range": [-0.04, 1.07], "tickformat": ".0%", "dtick": 0.25}
+    y = log_axis(pd.concat([points["lift"], pd.Series([1.0])])) if measure == "lift" else share
+    plot = figure(
+        traces,
+        height,
+        xaxis={"title": f"Support: {noun} that follow the rule", **log_axis(points["count"])},
+        yaxis={"title": TITLES[measure], **y},
+        showlegend=True,
+        dragmode="select",
+    )
+    if measure == "lift":
+        plot.add_shape(
+            type="line", xref="paper", x0=0, x1=1, y0=1, y1=1, line={"color": FAINT, "dash": "dash"}
+        )
+    return plot

@@ -1,0 +1,16 @@
+"""The thresholds at which a classical miner would find the skypatterns too."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from miner.errors import MinerError
+from miner.sky.skyline import Skyline
+
+
+def implied_thresholds(sky: Skyline) -> tuple[int, Fraction]:
+    """The least support and the least all-confidence among the skypatterns."""
+    if not len(sky):
+        raise MinerError("There are no skypatterns, so they imply no thresholds.")
+    commonest = np.maximum.reduceat(sky.data.counts[sky.patterns.items], sky.patterns.offsets[:-1])
+    return int(sky.counts.min()), min(map(Fraction, sky.counts.tolist(), commonest.tolist()))

@@ -1,0 +1,64 @@
+"""Itemsets and numbers as people read them. All of it is plain text, which its user must escape."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from miner.dataset import Dataset
+from miner.itemsets import Itemsets
+from miner.results import Spelling
+
+NOTHING = "∅"
+
+
+def in_words(data: Dataset, most: int = 12) -> Spelling:
+    """A spelling that gives labels joined by +, and says how many more there are after `most`."""
+    return partial(_in_words, data, most)
+
+
+def _in_words(data: Dataset, most: int, itemsets: Itemsets, names: Sequence[str]) -> pd.Series:
+    labels = [data.label(name) for name in names] if data.labels else names
+    text = itemsets.first(most).joined(labels, " + ").mask(itemsets.lengths == 0, NOTHING)
+    rest = pd.Series(itemsets.lengths - most)
+    return text.mask(rest > 0, text + " + " + rest.astype("str") + " more")
+
+
+def listing(data: Dataset, items: Sequence[str] | frozenset[str], most: int = 12) -> str:
+    names = sorted(items)
+    return _in_words(data, most, Itemsets.from_lists([range(len(names))]), names)[0]
+
+
+def class_text(data: Dataset, label: str) -> str:
+    return f"{data.class_name} = {label}"
+
+
+def counted(count: int, plural: str) -> str:
+    """
+    >>> counted(1, "classes"), counted(1, "genes"), counted(1200, "rules")
+    ('1 class', '1 gene', '1,200 rules')
+    """
+    return f"{count:,} {singular(plural) if count == 1 else plural}"
+
+
+def singular(plural: str) -> str:
+    return plural.removesuffix("es" if plural.endswith("sses") else "s")
+
+
+def number(value: float) -> str:
+    """Three digits that matter, and no exponent.
+
+    >>> number(4.6427), number(12345.6), number(0.000012345), number(float("inf"))
+    ('4.64', '12,346', '0.0000123', '∞')
+    """
+    if np.isinf(value):
+        return "∞"
+    if abs(value) >= 100:
+        return f"{value:,.0f}"
+    return np.format_float_positional(value, 3, fractional=False, trim="-")
+
+
+def percent(share: float) -> str:
+    """Never 100% for a share that is less."""
+    return f"{number(min(100 * share, 99.9) if share < 1 else 100 * share)}%"

@@ -1,0 +1,44 @@
+import streamlit as st
+
+from miner.dashboard import shell, widgets
+from miner.dashboard.report import report
+from miner.io import export
+from miner.words import counted
+
+st.title("Take it away", anchor=False)
+asked, answer = shell.asked(), shell.answer()
+source, query, suffix = asked.source, asked.query, "" if answer.complete else "-incomplete"
+
+st.header("A report to show", anchor=False)
+st.caption(
+    "One file that opens in any browser, offline: the data, the settings, the plots, the rules and the lattice."
+)
+widgets.download(
+    "Report (HTML)", f"skyminer-report{suffix}.html", lambda: report(source, query, answer), type="primary"
+)
+
+st.header("Tables to work with", anchor=False)
+tables: dict[str, export.Table] = {"patterns": answer.sky, "rules": answer.item_rules.rules}
+if answer.class_rules:
+    tables["class rules"] = answer.class_rules.rules
+st.caption(
+    f"In full, whatever the pages show: {', '.join(counted(len(table), name) for name, table in tables.items())}."
+)
+for found in (answer.item_rules, answer.class_rules):
+    if found and found.capped:
+        st.caption(
+            f"To keep within the limit, the {'class ' * (found is answer.class_rules)}rules have at most {found.max_antecedent} items in their “if”."
+        )
+with st.container(horizontal=True):
+    widgets.download(
+        "Everything (Excel)", f"skyminer{suffix}.xlsx", lambda: export.as_bytes(export.write_xlsx, tables)
+    )
+    for name, table in tables.items():
+        widgets.download_csv(f"{name.capitalize()} (CSV)", name.replace(" ", "-"), table)
+
+st.header("The same in Python", anchor=False)
+st.caption(
+    "Run it in the folder that holds your files."
+    + ("" if answer.complete else " A run that is stopped at another moment finds other patterns.")
+)
+st.code(query.code(source.code, source.data, answer), wrap_lines=True)
