@@ -18,7 +18,7 @@ PAGES = {
 
 def main() -> None:
     # An emoji, because a Material icon here would be fetched from an outside host.
-    st.set_page_config(page_title="Skyminer", page_icon="⛰️", layout="wide")
+    st.set_page_config(page_title="Skyminer", page_icon="⛰️", layout="wide", initial_sidebar_state=325)
     pages = [st.Page(f"pages/{name}.py", title=title) for name, title in PAGES.items()]
     home = st.Page(
         lambda: st.switch_page(pages[0], query_params=st.query_params),

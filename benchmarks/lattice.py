@@ -1,5 +1,7 @@
 """Prince against pyfim, and threshold rules against mlxtend."""
 
+from functools import partial
+
 import fim
 import pandas as pd
 
@@ -24,13 +26,11 @@ def versus_pyfim(name: str) -> dict:
     ours, lattice = best_time(lambda: miner.prince(fresh(data), support))
     peak, rows, peer = peak_mb(), as_lists(data), 0.0
     for target, table in (("c", lattice.classes), ("g", lattice.generators)):
-        seconds, found = min(
-            (
-                best_time(lambda: mine(rows, target=target, supp=-support, report="a"), runs=3)
-                for mine in (fim.eclat, fim.fpgrowth)
-            ),
-            key=lambda timed: timed[0],
-        )
+        runs = [
+            partial(mine, rows, target=target, supp=-support, report="a")
+            for mine in (fim.eclat, fim.fpgrowth)
+        ]
+        seconds, found = min((best_time(run, runs=3) for run in runs), key=lambda timed: timed[0])
         # pyfim leaves out ∅'s class, and any other set that every row holds.
         counts = sorted(count for _, count in found if count < len(data))
         verify(counts == sorted(table.to_frame()["count"])[:-1], f"{name}, {table.noun}")

@@ -70,7 +70,7 @@ def supports(data: Dataset, itemsets: Itemsets) -> np.ndarray:
 
 
 def closures(data: Dataset, itemsets: Itemsets, control: Control, most_items: float = np.inf) -> Itemsets:
-    """The closure of each itemset, which must occur. Their items may come in any order, rarest first at best."""
+    """The closure of each itemset, which must occur. Any order of items will do; rarest first is best."""
     covers, longest = covers_of(data), int(itemsets.lengths.max(initial=0))
 
     def close(prefixes: Prefixes, start: int, stop: int) -> tuple[int, Itemsets, int]:

@@ -13,6 +13,7 @@ from bitarray.util import ones
 
 from miner.errors import MinerError, quoted, unknown
 from miner.itemsets import Itemsets
+from miner.options import whole_number
 
 Names = str | Iterable[str]
 
@@ -212,7 +213,10 @@ class Dataset:
 
     def with_random_values(self, seed: int = 0) -> "Dataset":
         """Add the columns val0 and val1, drawn from 0.00 to 1.00 as in the ClosedSky paper."""
-        drawn = np.random.default_rng(seed).integers(0, 101, (2, len(self.items))) / 100
+        drawn = (
+            np.random.default_rng(whole_number("The seed", seed, 0)).integers(0, 101, (2, len(self.items)))
+            / 100
+        )
         columns = {f"val{i}": dict(zip(self.items, drawn[i].tolist(), strict=True)) for i in range(2)}
         note = f"The item values val0 and val1 are random (seed {seed}), not part of the data."
         return replace(self, values={**self.values, **columns}, notes=(*self.notes, note))

@@ -7,6 +7,7 @@ from numbers import Integral
 from miner.errors import MinerError
 
 Support = int | float | str
+Share = float | str | Fraction
 
 
 def whole_number(name: str, value: object, least: int = 1) -> int:
@@ -41,7 +42,7 @@ def support_rows(value: Support, row_count: int) -> int:
     return rows
 
 
-def confidence_share(value: float | str) -> Fraction:
+def confidence_share(value: Share) -> Fraction:
     share = decimal("min_confidence", value)
     if not 0 <= share <= 1:
         raise MinerError(f"min_confidence must be from 0 to 1 (or '0%' to '100%'), not {value}.")

@@ -60,6 +60,6 @@ class Result(ABC):
 def check_frame_size(lines: int, items: int, noun: str) -> None:
     if lines + items > MOST_FRAME_ITEMS:
         raise MinerError(
-            f"These {lines:,} {noun} are too many for one frame, which holds up to {MOST_FRAME_ITEMS:,} items. "
-            "Go through .batches(), or ask for fewer."
+            f"These {lines:,} {noun} are too many for one frame, which holds up to {MOST_FRAME_ITEMS:,} "
+            "items. Go through .batches(), or ask for fewer."
         )

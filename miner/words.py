@@ -34,7 +34,7 @@ def class_text(data: Dataset, label: str) -> str:
     return f"{data.class_name} = {label}"
 
 
-def counted(count: int, plural: str) -> str:
+def counted(count: int | np.integer, plural: str) -> str:
     """
     >>> counted(1, "classes"), counted(1, "genes"), counted(1200, "rules")
     ('1 class', '1 gene', '1,200 rules')

@@ -10,6 +10,7 @@ from miner.dashboard import runs, shell, widgets
 from miner.dashboard.lattice_browser import offer_support
 from miner.dashboard.query import Search, Sides
 from miner.dashboard.text import aside, notice
+from miner.options import Share
 from miner.plots.rules import MOST_POINTS, comparison_plot
 from miner.rules.comparison import implied_thresholds
 from miner.words import counted
@@ -19,8 +20,9 @@ data = asked.data
 headline = st.empty()
 headline.title("Against mining with thresholds", anchor=False)
 aside(
-    "A classical miner needs a least support and a least confidence, and lists every non-redundant rule above them. "
-    "They start here at the highest values with which it would still find all of Skyminer's rules."
+    "A classical miner needs a least support and a least confidence, and lists every non-redundant rule "
+    "above them. They start at the values that the skypatterns imply, so that it finds all of Skyminer's "
+    "rules too."
 )
 choices = ["Mr, as in the paper", "My question"]
 choice = st.segmented_control("Skyminer's rules", choices, required=True, **pick.kept("compared", choices[0]))
@@ -37,11 +39,7 @@ rules = answer.item_rules.rules
 if not len(rules):
     widgets.nothing_found("rules", len(answer.sky))
     st.stop()
-if answer.item_rules.capped:
-    notice(
-        f"Skyminer's rules are too many to list, so these have at most {answer.item_rules.max_antecedent} items in their “if”.",
-        "warning",
-    )
+widgets.say_if_capped(answer.item_rules)
 
 least_support, least_confidence = implied_thresholds(answer.sky)
 rounded = math.floor(least_confidence * 10_000) / 100
@@ -58,7 +56,7 @@ with st.container(horizontal=True):
         width=220,
         **pick.kept(f"compared confidence {rounded}", rounded),
     )
-confidence = str(least_confidence) if typed == rounded else f"{typed}%"
+confidence: Share = least_confidence if typed == rounded else f"{typed}%"
 
 
 def mine(progress: Progress, stop: Event) -> tuple[miner.ThresholdRules, miner.Rules]:
@@ -86,21 +84,19 @@ if not front.complete:
         "threshold", "It was stopped, so the plots have only the best threshold rules found by then."
     )
 if support > least_support or typed > rounded:
-    notice("With thresholds this high, the classical miner misses some of Skyminer's rules.")
+    notice("With thresholds this high, the classical miner may miss some of Skyminer's rules.")
 elif len(rivals) <= len(rules) and choice == choices[0]:
     notice(
-        "Under Mr this data has only very common patterns, which thresholds find as well. Choose “My question” to compare on rarer ones."
+        "Under Mr this data has only very common patterns, which thresholds find as well. Choose “My "
+        "question” to compare on rarer ones."
     )
 for column, measure in zip(st.columns(2), ("confidence", "lift"), strict=True):
     with column:
         widgets.plot(comparison_plot(rules, front, measure), f"comparison-{measure}")
 st.caption(
-    f"“Best” rules are those that no other beats on support, confidence and lift together: {len(front):,} of the threshold "
-    f"rules, and {len(rules.front()):,} of Skyminer's. A diamond inside a square is among the best of both."
-    + (
-        f" Each kind shows its first {MOST_POINTS:,} points."
-        if max(len(rules), len(front)) > MOST_POINTS
-        else ""
-    )
+    f"“Best” rules are those that no other beats on support, confidence and lift together: {len(front):,} of "
+    f"the threshold rules, and {len(rules.front()):,} of Skyminer's. A diamond inside a square is among the "
+    "best of both."
+    + (f" Each kind shows up to {MOST_POINTS:,} points." if max(len(rules), len(front)) > MOST_POINTS else "")
 )
 widgets.download_csv("The best threshold rules (CSV)", "threshold-front", front)

@@ -11,7 +11,8 @@ source, query, suffix = asked.source, asked.query, "" if answer.complete else "-
 
 st.header("A report to show", anchor=False)
 st.caption(
-    "One file that opens in any browser, offline: the data, the settings, the plots, the rules and the lattice."
+    "One file that opens in any browser, offline: the data, the settings, the plots, the rules and the "
+    "lattice."
 )
 widgets.download(
     "Report (HTML)", f"skyminer-report{suffix}.html", lambda: report(source, query, answer), type="primary"
@@ -22,13 +23,10 @@ tables: dict[str, export.Table] = {"patterns": answer.sky, "rules": answer.item_
 if answer.class_rules:
     tables["class rules"] = answer.class_rules.rules
 st.caption(
-    f"In full, whatever the pages show: {', '.join(counted(len(table), name) for name, table in tables.items())}."
+    "In full, whatever the pages show: "
+    f"{', '.join(counted(len(table), name) for name, table in tables.items())}."
 )
-for found in (answer.item_rules, answer.class_rules):
-    if found and found.capped:
-        st.caption(
-            f"To keep within the limit, the {'class ' * (found is answer.class_rules)}rules have at most {found.max_antecedent} items in their “if”."
-        )
+widgets.say_if_capped(answer.item_rules, answer.class_rules)
 with st.container(horizontal=True):
     widgets.download(
         "Everything (Excel)", f"skyminer{suffix}.xlsx", lambda: export.as_bytes(export.write_xlsx, tables)

@@ -10,7 +10,8 @@ pick = shell.pickers()
 data = pick.data
 st.title("Open gene data", anchor=False)
 st.caption(
-    "Each gene becomes a row. Its items are its annotations, and the conditions in which it is over- or under-expressed. Give a matrix, annotations, or both."
+    "Each gene becomes a row. Its items are its annotations, and the conditions in which it is over- or "
+    "under-expressed. Give a matrix, annotations, or both."
 )
 show_upload()
 if data.row_noun != "genes":

@@ -12,14 +12,15 @@ items, antecedent, rule_count = focus or ((), (), None)
 
 st.title("The lattice: how the data narrows down", anchor=False)
 aside(
-    f"Each box is a class: a group of {data.row_noun}, with the fewest items that pick it out (its generators, split by |) "
-    f"and its size. ∅ is all {data.row_noun}. Going up a line adds items and keeps a share of the {data.row_noun}: the confidence. "
-    "★ marks a class that holds a skypattern. Click a box to read its rules."
+    f"Each box is a class: a group of {data.row_noun}, with the fewest items that pick it out (its "
+    f"generators, split by |) and its size. ∅ is all {data.row_noun}. Going up a line adds items and keeps a "
+    f"share of the {data.row_noun}: the confidence. ★ marks a class that holds a skypattern. Click a box to "
+    "read its rules."
 )
 if pick.source.id == "prince":
     notice(
-        "To read it: all 5 rows have E, so ∅ ⇒ E is an exact rule. 4 of them have C, so the line from ∅ to C says 80%. "
-        "A, F and C + D pick out the same 3 rows, so they share a box."
+        "To read it: all 5 baskets have E, so ∅ ⇒ E is an exact rule. 4 of them have C, so the line from ∅ "
+        "to C says 80%. A, F and C + D pick out the same 3 baskets, so they share a box."
     )
 if focus:
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -29,13 +30,24 @@ if focus:
 support_key = f"lattice support {focus}" if focus else "lattice support"
 with st.container(horizontal=True):
     support = st.number_input(
-        f"Least support, in {data.row_noun}", 1, len(data), placeholder="Automatic", width=220,
-        help="Left empty, it is the lowest at which the lattice can still be drawn.", **pick.kept(support_key, rule_count),
-    )  # fmt: skip
+        f"Least support, in {data.row_noun}",
+        1,
+        len(data),
+        placeholder="Automatic",
+        width=185,
+        help="Left empty, it is the lowest at which the lattice can still be drawn.",
+        **pick.kept(support_key, rule_count),
+    )
     confidence = st.number_input(
-        "Least confidence, %", 0, 100, step=5, width=220,
-        help="For the approximate rules.", **pick.kept("lattice confidence", 50),
-    )  # fmt: skip
+        "Least confidence, %",
+        0,
+        100,
+        step=5,
+        width=185,
+        help="For the approximate rules.",
+        **pick.kept("lattice confidence", 50),
+    )
+    view = lattice_browser.view_controls()
 
 key = (focus, support, confidence)
 run = runs.start(
@@ -70,7 +82,7 @@ else:
 clicked_in, chosen = pick.get("lattice class", (None, 0))
 if clicked_in != run.id:  # a click on another lattice means nothing here
     own = lattice.holding(set(antecedent) & set(lattice.data.items))
-    chosen = int(own[0]) if len(own) else 0
+    chosen = int(own[0]) if focus and len(own) else min(1, len(lattice) - 1)
 
 
 def choose(boxes: list[int]) -> None:
@@ -78,7 +90,7 @@ def choose(boxes: list[int]) -> None:
         pick.set("lattice class", (run.id, boxes[0]))
 
 
-shown = lattice_browser.classes_to_draw(lattice, chosen)
+shown = lattice_browser.classes_to_draw(lattice, chosen, *view)
 if len(shown):
     widgets.plot(lattice_plot(lattice, shown, chosen, starred), "lattice-plot", choose)
 else:

@@ -27,26 +27,28 @@ def picture(progress: Progress, stop: Event) -> go.Figure:
 st.title("How it works", anchor=False)
 st.markdown(
     """
-Most rule miners ask how common and how reliable a rule must be. Guess high and you miss the surprises; guess low and
-you get millions of rules. Skyminer asks only **what you value**, and keeps the patterns that nothing beats.
+Most rule miners ask how common and how reliable a rule must be. Guess high and you miss the surprises;
+guess low and you get millions of rules. Skyminer asks only **what you value**, and keeps the patterns that
+nothing beats.
 """
 )
 widgets.plot(runs.wait_for(runs.start("lesson", (), picture), "Drawing"), "lesson")
 st.caption(
-    "Sets of items in the Groceries sample. Berries and cream beat everything in the shaded corner: they are both more common and more surprising."
+    "Sets of items in the Groceries sample. Berries and cream beat everything in the shaded corner: they are "
+    "both more common and more surprising."
 )
 st.markdown(
     """
 1. **Your question picks the measures.** The picture uses two; the questions use two to five.
-2. **The search keeps the skypatterns**: the sets of items that no other matches on every measure and beats on one.
-   It is exact: it skips only what it has proved to be beaten. *Show more* adds the runners-up.
-3. **Each skypattern gives rules**, with as little as possible in the “if” and as much as possible in the “then”, so
-   that no rule repeats another.
-4. **You judge the evidence.** A rule says that items occur together, not that one causes the other. Rules that rest
-   on a handful of rows are marked, because among so many patterns some are bound to be chance.
+2. **The search keeps the skypatterns**: the sets of items that no other matches on every measure and beats
+   on one. It is exact: it skips only what it has proved to be beaten. *Show more* adds the runners-up.
+3. **Each skypattern gives rules**, with as little as possible in the “if” and as much as possible in the
+   “then”, so that no rule repeats another.
+4. **You judge the evidence.** A rule says that items occur together, not that one causes the other. Rules
+   that rest on a handful of rows are marked, because among so many patterns some are bound to be chance.
 
-The search is ClosedSky and the rules are SKY4MNR (Vernerey, Loudni, Aribi and Lebbah, IJCAI 2022). The lattice is
-Prince (Hamrouni, Ben Yahia and Slimani, DaWaK 2005).
+The search is ClosedSky and the rules are SKY4MNR (Vernerey, Loudni, Aribi and Lebbah, IJCAI 2022). The
+lattice is Prince (Hamrouni, Ben Yahia and Slimani, DaWaK 2005).
 """
 )
 for column, title, names in zip(

@@ -7,7 +7,7 @@ from miner.dashboard import shell, widgets
 from miner.dashboard.glossary import describe
 from miner.dashboard.text import aside, notice
 from miner.errors import quoted
-from miner.plots.front import MOST_POINTS, front_plot, parallel_plot
+from miner.plots.front import MOST_POINTS, front_plot, parallel_plot, telling_first
 from miner.sky.explain import why_not
 from miner.words import counted, in_words, number
 
@@ -31,7 +31,8 @@ def show(lines: pd.DataFrame) -> None:
 st.title(counted(len(sky), "skypatterns"), anchor=False)
 beaten = "no other pattern beats" if sky.depth == 1 else f"fewer than {sky.depth:,} other patterns beat"
 aside(
-    f"These are the sets of items that {beaten}. To beat one, a pattern must match it on every measure and do better on one."
+    f"These are the sets of items that {beaten}. To beat one, a pattern must match it on every measure and "
+    "do better on one."
 )
 with st.container(horizontal=True, vertical_alignment="center"):
     widgets.depth_buttons()
@@ -46,7 +47,7 @@ if len(sky):
     names, values = list(titles.values()), lines[list(titles.values())]
     if view == views[0]:
         chart, menus = st.columns([4, 1])
-        ranked = [names[0], *names[:0:-1]]
+        ranked = [titles[name] for name in telling_first(list(titles))]
         x, y, colour = (
             menus.selectbox(label, names, **pick.kept(f"{label} {names}", ranked[place % len(names)]))
             for place, label in enumerate(["Across", "Up", "Colour"])
@@ -59,7 +60,8 @@ if len(sky):
     else:
         widgets.plot(parallel_plot(values), "parallel")
         st.caption(
-            "Each line is a pattern, and higher is better. Lines cross because winning on one measure costs on another. Drag along an axis to pick lines out."
+            "Each line is a pattern, and higher is better. Lines cross because winning on one measure costs "
+            "on another. Drag along an axis to pick lines out."
         )
     show(lines)
     widgets.say_if_cut(len(lines), len(sky), "skypatterns")

@@ -10,12 +10,11 @@ answer, pick = shell.answer(), shell.pickers()
 for_class = answer.class_rules is not None and pick.get("rule kind", "For the class") == "For the class"
 found = answer.class_rules if answer.class_rules and for_class else answer.item_rules
 st.title(f"{counted(len(found.rules), 'rules')} from {counted(len(answer.sky), 'skypatterns')}", anchor=False)
-aside(f"A rule says: “if” these items are there, “then” those tend to be too. {pick.source.hint}")
-if found.capped:
-    notice(
-        f"There are too many rules to list, so these have at most {counted(found.max_antecedent or 0, 'items')} in their “if”.",
-        "warning",
-    )
+aside(
+    "A rule says that “if” some items are there, “then” others tend to be. Skypatterns are the sets of items "
+    f"that answer your question best. {pick.source.hint}"
+)
+widgets.say_if_capped(found)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if answer.class_rules:
@@ -54,7 +53,8 @@ notice(evidence.sentence() + (f" Doubtful: {doubt}." if doubt else ""), "rule")
 rule_browser.show_table(ranking, choice, pick.get("grouped", False))
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(
-        "Each point is a rule; up and to the right is better. Click one, drag a box, or tick a line to see its evidence."
+        "Each point is a rule; up and to the right is better. Click one, or tick a line, to ring it and see "
+        "its evidence."
     )
     st.toggle(
         "Group rules",

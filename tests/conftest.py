@@ -1,7 +1,10 @@
 import os
+import re
+import shutil
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from benchmarks.reference import SHARED
 
@@ -19,3 +22,32 @@ def shared():
     """The folder with the public data sets (`data/`) and the right results on them (`expected/`)."""
     require((SHARED / "expected").is_dir(), "needs the reference data in ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    require(program, "needs Chromium on the PATH")
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture
+def context(chromium):
+    """A browser window that fails the test if a page asks an outside host for anything, or throws."""
+    window, outside = chromium.new_context(viewport={"width": 1280, "height": 800}), []
+    window.route(
+        re.compile(r"^https?://(?!127\.0\.0\.1)"),
+        lambda route: (outside.append(route.request.url), route.abort()),
+    )
+    errors = []
+    window.on("weberror", lambda event: errors.append(event.error))
+    yield window
+    window.close()
+    assert outside == errors == []

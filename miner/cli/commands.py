@@ -140,7 +140,7 @@ def _search(data: miner.Dataset, options: argparse.Namespace, progress: Progress
     limits = _given(options, ["max_antecedent", "threads"])
     if options.class_rules:
         return miner.class_rules(sky, **limits)
-    sides = {
+    sides: dict[str, Any] = {
         side: _items(data, names) for side, names in _given(options, ["antecedent", "consequent"]).items()
     }
     return miner.sky_rules(sky, **sides, **limits)

@@ -41,14 +41,16 @@ def show_upload() -> None:
             "Baskets, an order table or a spreadsheet",
             "data-upload",
             on_change=lambda: _try({}),
-            help="CSV, TSV, Excel, Parquet, ARFF, .cxt or .dat, zipped or not. Drop a .dat and its .names together.",
+            help="CSV, TSV, Excel, Parquet, ARFF, .cxt or .dat, zipped or not. Drop a .dat and its .names "
+            "together.",
         )
     with right:
         values = uploader(
             "Item values (optional)",
             "values-upload",
             on_change=lambda: _try(attempt.options),
-            help="A table with the item in its first column, and numbers such as price or margin in the others.",
+            help="A table with the item in its first column, and numbers such as price or margin in the "
+            "others.",
         )
     if not files:
         return

@@ -49,8 +49,8 @@ RULE_MEASURES = {
     ),
     "p_value": (
         "p (unadjusted)",
-        "Fisher's one-sided p-value. It is not adjusted for the search, which picked this rule from very many, "
-        "so it overstates the evidence.",
+        "Fisher's one-sided p-value. It is not adjusted for the search, which picked this rule from very "
+        "many, so it overstates the evidence.",
     ),
 }
 

@@ -10,7 +10,7 @@ from miner.io import export
 from miner.rules.ranking import Ranking
 from miner.words import counted, in_words, listing
 
-VIEWS = ("Most frequent", "Around the chosen class", "With an item")
+VIEWS = ("The most frequent", "Around the chosen class", "Those with an item")
 MOST_GRAPHML_EDGES = 1_000_000
 
 
@@ -24,12 +24,19 @@ def offer_support(error: LimitError, key: str) -> None:
     )
 
 
-def classes_to_draw(lattice: Lattice, chosen: int) -> np.ndarray:
+def view_controls() -> tuple[str, int, list[str]]:
     pick = shell.pickers()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        view = st.segmented_control("Show", VIEWS, required=True, **pick.kept("lattice view", VIEWS[0]))
-        most = st.number_input("At most", 2, 100, step=5, width=130, **pick.kept("lattice most", 25))
-        named = pick.item("Item", "lattice item", width=260) if view == VIEWS[2] else []
+    view = st.selectbox("Show", VIEWS, width=210, **pick.kept("lattice view", VIEWS[0]))
+    named = pick.item("Item", "lattice item", width=200) if view == VIEWS[2] else []
+    return (
+        view,
+        st.number_input("Most boxes", 2, 100, step=5, width=130, **pick.kept("lattice most", 40)),
+        named,
+    )
+
+
+def classes_to_draw(lattice: Lattice, chosen: int, view: str, most: int, named: list[str]) -> np.ndarray:
+    pick = shell.pickers()
     if view == VIEWS[0]:
         wanted, which = np.arange(len(lattice)), ""
     elif view == VIEWS[1]:
@@ -42,7 +49,8 @@ def classes_to_draw(lattice: Lattice, chosen: int) -> np.ndarray:
     shown = np.sort(wanted[:most])
     amount = "all" if len(shown) == len(lattice) else f"{len(shown):,} (the most frequent{which}) of"
     st.text(
-        f"Showing {amount} {counted(len(lattice), 'classes')} at a support of {lattice.min_support:,} or more."
+        f"Showing {amount} {counted(len(lattice), 'classes')} at a support of {lattice.min_support:,} or "
+        "more."
     )
     return shown
 
@@ -52,12 +60,15 @@ def show_class(lattice: Lattice, position: int) -> None:
     found = lattice.classes.take(np.array([position])).to_frame().iloc[0]
     generators = [listing(data, generator) for generator in found["generators"][:20]]
     more = f" | and {len(found['generators']) - 20:,} more" if len(found["generators"]) > 20 else ""
+    shared = listing(data, found["itemsets"], 100) if found["itemsets"] else "nothing"
     notice(
-        f"The chosen class: {counted(found['count'], data.row_noun)}, which all have {listing(data, found['itemsets'], 100)}.",
+        f"The chosen class has {counted(found['count'], data.row_noun)}. What they all have (its closed "
+        f"itemset): {shared}.",
         "rule",
     )
     aside(
-        f"Its generators, each enough to pick out exactly these {data.row_noun}: {' | '.join(generators)}{more}"
+        f"Its generators, each enough to pick out exactly these {data.row_noun}: "
+        f"{' | '.join(generators)}{more}"
     )
     exact, approximate = lattice.rules_from(position)
     tabs = st.tabs(
@@ -73,7 +84,8 @@ def show_class(lattice: Lattice, position: int) -> None:
 def _rules(rules: Rules) -> None:
     if not len(rules):
         st.caption(
-            "There are none. An exact rule needs items that always come along; an approximate one, an edge that reaches the least confidence."
+            "There are none. An exact rule needs items that always come along; an approximate one, an edge "
+            "that reaches the least confidence."
         )
         return
     first = rules.take(np.arange(min(len(rules), widgets.MOST_LINES)))

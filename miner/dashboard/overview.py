@@ -8,7 +8,6 @@ from miner.dashboard import shell, widgets
 from miner.dashboard.text import aside, notice
 from miner.genes.links import item_url
 from miner.plots.data import frequency_plot
-from miner.rules.evidence import row_table
 from miner.words import counted, number
 
 MOST_ITEMS = 20_000
@@ -25,9 +24,7 @@ def show_summary() -> None:
         )
         if st.button("See the rules", type="primary"):
             st.switch_page("pages/rules.py")
-    for note in (*data.notes, source.credit):
-        if note:
-            aside(note)
+    aside(*data.notes, source.credit)
 
 
 def show_contents() -> None:
@@ -56,4 +53,4 @@ def show_contents() -> None:
         if len(top) < len(data.items):
             st.caption(f"Showing the {len(top):,} commonest of {len(data.items):,} items.")
     with rows:
-        st.dataframe(row_table(data, np.arange(min(len(data), 100))), hide_index=True)
+        widgets.show_rows(data, np.arange(min(len(data), 100)))

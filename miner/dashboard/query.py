@@ -13,6 +13,7 @@ from miner import Dataset, LimitError, MinerError, Rules, Skyline
 from miner.control import Progress
 from miner.errors import quoted
 from miner.rules.ranking import Ranking
+from miner.words import counted
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,14 @@ class RuleSet:
     @property
     def rules(self) -> Rules:
         return self.ranking.rules
+
+    @property
+    def caveat(self) -> str:
+        kind = "rules" if self.rules.target is None else "rules for the class"
+        most = counted(self.max_antecedent or 0, "items")
+        return (
+            f"There are too many {kind} to list, so only those with at most {most} in their “if” are given."
+        )
 
 
 @dataclass(frozen=True, eq=False)

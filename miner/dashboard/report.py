@@ -11,7 +11,7 @@ import miner
 from miner.dashboard.glossary import RULE_MEASURES, describe
 from miner.dashboard.query import Answer, Query, RuleSet, Selection, keywords
 from miner.dashboard.source import Source
-from miner.plots.front import front_plot
+from miner.plots.front import front_plot, telling_first
 from miner.plots.lattice import lattice_plot, sky_classes
 from miner.plots.rules import MOST_POINTS, rule_plot
 from miner.rules.evidence import Evidence
@@ -36,12 +36,14 @@ PAGE = """<!doctype html>
 <meta http-equiv="Content-Security-Policy"
   content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data: blob:">
 <style>
-body {{ font: 15px/1.5 system-ui, sans-serif; color: #1B2330; background: white; max-width: 1050px; margin: 2rem auto; padding: 0 1rem; }}
+body {{ font: 15px/1.5 system-ui, sans-serif; color: #1B2330; background: white;
+  max-width: 1050px; margin: 2rem auto; padding: 0 1rem; }}
 table {{ border-collapse: collapse; width: 100%; font-size: 14px; }}
 th, td {{ text-align: left; padding: 4px 10px; border-bottom: 1px solid #DDE2E8; }}
 th {{ position: sticky; top: 0; background: #EEF1F5; }}
 .table {{ max-height: 480px; overflow: auto; }} .pair {{ display: grid; grid-template-columns: 50% 50%; }}
-.warning {{ background: #FBEAF3; padding: 8px 12px; }} pre {{ background: #EEF1F5; padding: 12px; white-space: pre-wrap; }}
+.warning {{ background: #FBEAF3; padding: 8px 12px; }}
+pre {{ background: #EEF1F5; padding: 12px; white-space: pre-wrap; }}
 </style><script>{plotly}</script></head><body>{body}</body></html>
 """
 
@@ -107,11 +109,7 @@ def _rules(kind: str, found: RuleSet) -> list[str]:
     ranking, data = found.ranking, found.rules.data
     parts = [_tag("h2", f"{counted(len(ranking), 'rules')} {kind}")]
     if found.capped:
-        parts.append(
-            _warning(
-                f"There are too many to list, so these have at most {found.max_antecedent} items in their “if”."
-            )
-        )
+        parts.append(_warning(found.caveat))
     if not len(ranking):
         return parts
     lines = ranking.head(MOST_LINES, items=50)
@@ -141,9 +139,8 @@ def _patterns(answer: Answer) -> list[str]:
     values = answer.values.head(MOST_LINES).rename(columns=lambda name: describe(name, data)[0])
     names = in_words(data, 50)(sky.patterns.take(np.arange(len(values))), data.items).rename("Pattern")
     parts += [_tag("p", "{}: {}".format(*describe(measure.name, data))) for measure in sky.measures]
-    plot = front_plot(
-        names, values, values.columns[0], values.columns[-1], values.columns[len(values.columns) // 2]
-    )
+    axes = [describe(name, data)[0] for name in telling_first(list(answer.values))] * 3
+    plot = front_plot(names, values, *axes[:3])
     return [*parts, _plot(plot), _table(pd.concat([names, values], axis=1), len(sky))]
 
 
@@ -151,8 +148,9 @@ def _lattice(answer: Answer) -> list[str]:
     lattice = miner.prince(answer.sky.data)
     noun = lattice.data.row_noun
     text = (
-        f"All {counted(len(lattice), 'classes')} with a support of {lattice.min_support:,} or more. A box is a group of {noun}, with "
-        f"the fewest items that pick it out and its size. ∅ is all {noun}, and going up adds items. ★ marks a skypattern."
+        f"All {counted(len(lattice), 'classes')} with a support of {lattice.min_support:,} or more. A box is "
+        f"a group of {noun}, with the fewest items that pick it out and its size. ∅ is all {noun}, and going "
+        "up adds items. ★ marks a skypattern."
     )
     plot = lattice_plot(lattice, np.arange(len(lattice)), starred=sky_classes(lattice, answer.sky))
     return [_tag("h2", "The lattice"), _tag("p", text), _plot(plot)]

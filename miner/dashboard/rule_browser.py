@@ -1,8 +1,10 @@
 """The Rules page's filters, plots and table, which share one selected rule."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from miner.dashboard import shell, widgets
@@ -74,14 +76,18 @@ def filtered(ranking: Ranking) -> tuple[Ranking, Choice]:
 
 
 def show_plots(ranking: Ranking, choice: Choice) -> None:
+    def narrow(first: pd.Series, points: list[int]) -> None:
+        choice.narrow(first.index[first.isin(points)].to_numpy() if points else None)
+
     for column, measure in zip(st.columns(2), ("confidence", "lift"), strict=True):
         first = spots(ranking, measure)
 
-        def narrow(points: list[int], first: np.ndarray = first.to_numpy()) -> None:
-            choice.narrow(ranking.table.index[np.isin(first, points)].to_numpy() if points else None)
-
         with column:
-            widgets.plot(rule_plot(ranking, measure, choice.rule), f"{measure}-plot-{choice.number}", narrow)
+            widgets.plot(
+                rule_plot(ranking, measure, choice.rule),
+                f"{measure}-plot-{choice.number}",
+                partial(narrow, first),
+            )
             if first.nunique() > MOST_POINTS:
                 st.caption(
                     f"Showing the first {MOST_POINTS:,} of {first.nunique():,} points. Filter to see others."
@@ -92,8 +98,8 @@ def show_network(ranking: Ranking) -> None:
     figure, shown = network_plot(ranking)
     widgets.plot(figure, "network")
     st.caption(
-        f"Showing the first {shown:,} of {counted(len(ranking), 'rules')}. Arrows lead from the “if” items to a rule, "
-        "and on to its “then” items. Filter or sort to see others."
+        f"Showing the first {shown:,} of {counted(len(ranking), 'rules')}. Arrows lead from the “if” items "
+        "to a rule, and on to its “then” items. Filter or sort to see others."
     )
 
 

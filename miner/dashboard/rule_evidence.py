@@ -22,10 +22,11 @@ def show_evidence(answer: Answer, ranking: Ranking, rule: int, evidence: Evidenc
         links(pages)
     left, right = st.columns(2)
     with left:
-        st.dataframe(evidence.two_by_two())
+        st.dataframe(evidence.two_by_two().style.format("{:,}"))
         st.caption(
-            f"{data.row_noun.capitalize()}, by what they have. The “then” is in {percent(len(following) / evidence.left.sum())} "
-            f"of those with the “if”, and in {percent(evidence.right.mean())} of all."
+            f"{data.row_noun.capitalize()}, by what they have. The “then” is in "
+            f"{percent(len(following) / evidence.left.sum())} of those with the “if”, and in "
+            f"{percent(evidence.right.mean())} of all."
         )
     with right:
         pattern = ranking.rules.right[rule]
@@ -59,6 +60,7 @@ def show_evidence(answer: Answer, ranking: Ranking, rule: int, evidence: Evidenc
         with tabs[3]:
             shown = np.minimum(MOST_GENES, len(following))
             st.caption(
-                f"{shown:,} of the {len(following):,} genes that follow the rule. Blue is down, and orange is up."
+                f"{shown:,} of the {len(following):,} genes that follow the rule. Blue is down, and orange "
+                "is up."
             )
             widgets.plot(heat_map(data, following), "heat-map")

@@ -10,7 +10,7 @@ from miner.dashboard import runs, sidebar
 from miner.dashboard.pickers import Pickers
 from miner.dashboard.query import Answer, Query
 from miner.dashboard.source import Source, choose_source
-from miner.dashboard.text import STYLE, aside, notice
+from miner.dashboard.text import BRAND, STYLE, aside, notice
 from miner.words import counted
 
 
@@ -29,6 +29,7 @@ class Asked:
 def show(page: StreamlitPage) -> None:
     st.html(STYLE)
     with st.sidebar:
+        st.html(BRAND)
         source = choose_source()
         aside(
             f"{counted(len(source.data), source.data.row_noun)}, {counted(len(source.data.items), 'items')}"
@@ -76,6 +77,5 @@ def answer() -> Answer:
             "search",
             "The search was stopped early: these are the best found so far, and better ones may exist.",
         )
-    for note in current.data.notes[len(current.source.data.notes) :]:
-        aside(note)
+    aside(*current.data.notes[len(current.source.data.notes) :])
     return found

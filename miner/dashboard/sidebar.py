@@ -38,7 +38,8 @@ def ask(pick: Pickers) -> Callable[[], Query]:
         format_func=lambda name: (
             "{} :gray[{}]".format(*QUESTIONS[name]) if name != "own" else QUESTIONS[name][0]
         ),
-        help="Each question is a set of measures, named in grey. You get the patterns that no other beats on all of them.",
+        help="Each question is a set of measures, named in grey. You get the patterns that no other beats on "
+        "all of them.",
         **pick.kept("question", "surprising" if data.classes is None else "class"),
     )
     focus = pick.item("Item", "focus") if question == "item" else []
@@ -58,7 +59,8 @@ def ask(pick: Pickers) -> Callable[[], Query]:
     any_of = pick.items(
         "At least one of",
         "any",
-        help="Every pattern holds one or more of these. A pattern such as `PMID:*` stands for every name that fits.",
+        help="Every pattern holds one or more of these. A pattern such as `PMID:*` stands for every name "
+        "that fits.",
     )
     exclude = pick.items(
         "Exclude", "exclude", help="A pattern such as `PMID:*` stands for every name that fits."
@@ -68,8 +70,9 @@ def ask(pick: Pickers) -> Callable[[], Query]:
             "How to exclude",
             EXCLUSIONS,
             horizontal=True,
-            help="**Leave out** takes the items out of the data. **Forbid**, as in the paper, keeps them in the data but "
-            "out of patterns: a pattern that always comes with one is lost, and a rule's “then” may still show one.",
+            help="**Leave out** takes the items out of the data. **Forbid**, as in the paper, keeps them in "
+            "the data but out of patterns: a pattern that always comes with one is lost, and a rule's “then” "
+            "may still show one.",
             **pick.kept("how", EXCLUSIONS[0]),
         )
         if exclude
@@ -153,7 +156,8 @@ def _measures(pick: Pickers, question: str) -> tuple[tuple[str, ...], int | None
     if data.values or not any(":" in measure for measure in measures):
         return measures, None
     st.caption(
-        "This data has no item values, so they are drawn at random, as in the paper. Add your own on the Data page."
+        "This data has no item values, so they are drawn at random, as in the paper. Add your own on the "
+        "Data page."
     )
     return measures, st.number_input("Seed of the random values", 0, **pick.kept("seed", 0))
 

@@ -16,14 +16,15 @@ OWN = "own"  # the menu's entry for uploaded data
 PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
     "groceries": (
         "Look for pairs that shoppers buy together: ham and white bread, flour and sugar, berries and cream.",
-        {},
+        {"lattice confidence": 10},
     ),
     "mushroom": (
         "What gives a poisonous mushroom away? Press “Show more” twice, and look for a foul odour.",
         {"question": "class", "target": "poisonous"},
     ),
     "yeast": (
-        "The textbook heat-shock response: ribosome genes go down (under), and carbohydrate metabolism goes up (over).",
+        "The textbook heat-shock response: ribosome genes go down (under), and carbohydrate metabolism goes "
+        "up (over).",
         {},
     ),
     "titanic": (

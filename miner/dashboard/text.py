@@ -1,13 +1,14 @@
-"""Showing users' text as text. Streamlit's labels and messages render Markdown, so it never goes there bare."""
+"""Showing users' text as text. Streamlit's labels and messages would render it as Markdown."""
 
 import re
 from html import escape
 
 import streamlit as st
 
+BRAND = '<div class="brand"><b>Skyminer</b> rules without thresholds</div>'
 STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.2rem 2rem 3rem; max-width: 1600px; }
-[data-testid="stSidebarHeader"] { height: 2.5rem; margin-bottom: 0; }
+[data-testid="stSidebarHeader"] { height: 1rem; margin-bottom: 0; align-items: flex-start; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.7rem; }
 [data-testid="stMainBlockContainer"] h1 { padding: 0.2rem 0 0.3rem; }
 [data-testid="stCaptionContainer"] { opacity: 0.8; }
@@ -15,6 +16,7 @@ STYLE = """<style>
   background: color-mix(in srgb, var(--hue) 12%, transparent); overflow-wrap: anywhere; }
 .notice.info { --hue: #2B8CCB; } .notice.rule { --hue: #E69F00; font-size: 1.05rem; }
 .notice.warning { --hue: #CC79A7; } .notice.error { --hue: #D55E00; }
+.brand { font-size: 0.875rem; } .brand b { font-size: 1.4rem; margin-right: 0.4rem; }
 .aside { font-size: 0.875rem; opacity: 0.8; overflow-wrap: anywhere; }
 </style>"""
 
@@ -24,8 +26,9 @@ def notice(text: str, kind: str = "info") -> None:
     st.html(f'<div class="notice {kind}" role="{role}">{escape(text)}</div>')
 
 
-def aside(text: str) -> None:
-    st.html(f'<div class="aside">{escape(text)}</div>')
+def aside(*lines: str) -> None:
+    if text := "<br>".join(escape(line) for line in lines if line):
+        st.html(f'<div class="aside">{text}</div>')
 
 
 def links(pages: dict[str, str]) -> None:

@@ -11,7 +11,8 @@ import streamlit as st
 from miner import Dataset
 from miner.dashboard import shell
 from miner.dashboard.glossary import RULE_MEASURES, describe
-from miner.dashboard.text import code_span
+from miner.dashboard.query import RuleSet
+from miner.dashboard.text import code_span, notice
 from miner.io import export
 from miner.rules.evidence import row_table
 from miner.rules.ranking import HANDFUL
@@ -29,7 +30,8 @@ MEDIA = {
 
 def plot(figure: go.Figure, key: str, on_pick: Callable[[list[int]], None] | None = None) -> None:
     """`on_pick` gets the `customdata` of the points that were clicked or boxed."""
-    config = {"displaylogo": False, "modeBarButtons": [["toImage", "zoom2d", "select2d", "resetScale2d"]]}
+    tools = ["toImage", "zoom2d", "pan2d", *(["select2d"] if on_pick else []), "resetScale2d"]
+    config = {"displaylogo": False, "modeBarButtons": [tools]}
     if on_pick is None:
         st.plotly_chart(figure, key=key, config=config)
         return
@@ -57,6 +59,12 @@ def say_if_cut(shown: int, total: int, noun: str) -> None:
         st.caption(f"Showing the first {shown:,} of {total:,} {noun}. The download has them all.")
 
 
+def say_if_capped(*rule_sets: RuleSet | None) -> None:
+    for found in rule_sets:
+        if found and found.capped:
+            notice(found.caveat, "warning")
+
+
 def depth_buttons() -> None:
     pick = shell.pickers()
     depth = pick.get("depth", 1)
@@ -77,9 +85,10 @@ def depth_buttons() -> None:
 
 def rule_table(lines: pd.DataFrame, data: Dataset, **options: Any) -> None:
     """Lines from `Ranking.head`. Each column's tooltip explains it with the first rule."""
+    left, right = _widths(lines)
     columns: dict[str, Any] = {
-        "if": st.column_config.TextColumn("If", width=_width(lines["if"])),
-        "then": st.column_config.TextColumn("Then", width=_width(lines["then"])),
+        "if": st.column_config.TextColumn("If", width=left),
+        "then": st.column_config.TextColumn("Then", width=right),
     }
     formats = {"count": "%,d", "confidence": "percent", "leverage": "%.4f", "p_value": "%.1e"}
     for measure in RULE_MEASURES:
@@ -91,7 +100,7 @@ def rule_table(lines: pd.DataFrame, data: Dataset, **options: Any) -> None:
         columns[measure] = st.column_config.NumberColumn(
             title, help=meaning, format=formats.get(measure, "%.2f")
         )
-    doubt = f"Doubtful rules come last: under {HANDFUL} {data.row_noun} follow them, or they do no better than chance."
+    doubt = f"These come last: under {HANDFUL} {data.row_noun} follow them, or they do no better than chance."
     columns |= {"doubt": st.column_config.TextColumn("Doubtful", help=doubt), "rules": "Rules in group"}
     order = [
         "if",
@@ -109,16 +118,23 @@ def rule_table(lines: pd.DataFrame, data: Dataset, **options: Any) -> None:
     st.dataframe(shown, hide_index=True, column_config=columns, **options)
 
 
-def _width(texts: pd.Series) -> int:
-    """Room for most of the texts, leaving the main measures in view."""
-    return int(np.clip(7 * texts.str.len().quantile(0.8) + 16, 90, 270)) if len(texts) else 90
+def _widths(lines: pd.DataFrame) -> list[int]:
+    """Room for the two sides of the first rules, leaving the main measures in view."""
+    wanted = np.array([6 * max([14, *lines[side].head(20).str.len()]) + 24 for side in ("if", "then")])
+    return np.minimum(wanted, np.maximum(300, 620 - wanted[::-1])).tolist()
+
+
+def show_rows(data: Dataset, rows: np.ndarray) -> None:
+    table = row_table(data, rows)
+    wide = st.column_config.TextColumn(width=760, help="Double-click a cell to read all of it.")
+    st.dataframe(table, hide_index=True, column_config={"items": wide}, height=min(260, 38 + 35 * len(rows)))
 
 
 def rows_to_read(data: Dataset, rows: np.ndarray, name: str) -> None:
     if not len(rows):
         st.caption(f"There are no such {data.row_noun}.")
         return
-    st.dataframe(row_table(data, rows[:200]), hide_index=True, height=min(260, 38 + 35 * len(rows)))
+    show_rows(data, rows[:200])
     say_if_cut(200, len(rows), data.row_noun)
     label = f"{counted(len(rows), data.row_noun)} (CSV)"
     download(label, f"{name}.csv", lambda: export.as_bytes(export.write_csv, row_table(data, rows)), key=name)
@@ -127,11 +143,12 @@ def rows_to_read(data: Dataset, rows: np.ndarray, name: str) -> None:
 def nothing_found(what: str, patterns: int = 0) -> None:
     if patterns:
         st.info(
-            f"No {what}, although the search found {counted(patterns, 'patterns')}. Press “Show more”, allow more on "
-            "each side of a rule, or raise the least length. An item that every row has gives no rule by itself."
+            f"No {what}, although the search found {counted(patterns, 'patterns')}. Press “Show more”, allow "
+            "more on each side of a rule, or raise the least length. An item that every row has gives no "
+            "rule by itself."
         )
     else:
         st.info(
-            f"No {what}: no items occur together under these settings. Loosen them in the sidebar: require or exclude "
-            "fewer items, or lower the least length or support under Expert options."
+            f"No {what}: no items occur together under these settings. Loosen them in the sidebar: require "
+            "or exclude fewer items, or lower the least length or support under Expert options."
         )

@@ -10,8 +10,8 @@ from miner.genes.annotations import GENE
 from miner.io import headers
 from miner.io.cells import Column, numbers
 from miner.io.formats import Tabular, open_sheet
-from miner.io.reading import counted
 from miner.io.table import Table, header_row
+from miner.words import counted
 
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 DATE = re.compile(rf"(?i)\d\d?[- ]{MONTH}([- ]\d+)?|{MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d+")
@@ -33,7 +33,7 @@ def read_expression(source: Tabular, sheet: str | int | None, notes: list[str]) 
     key = _gene_column(table)
     named = np.array([text not in ("", *WEIGHTS) and text[0] != "!" for text in table.columns[key].texts])
     if unnamed := table.columns[key].holds("").sum():
-        notes.append(f"Left out {counted(unnamed, 'line')} of the matrix without a gene name.")
+        notes.append(f"Left out {counted(unnamed, 'lines')} of the matrix without a gene name.")
     table.keep(named[table.columns[key].codes])
     others = [name for name in table.columns if name != key]
     labels = {*headers.named(GENE, others), *WEIGHTS}
@@ -50,7 +50,7 @@ def read_expression(source: Tabular, sheet: str | int | None, notes: list[str]) 
     genes = table.columns[key]
     matrix.index = pd.Index(genes.cells, dtype="str")
     if repeated := list(matrix.index[matrix.index.duplicated()].unique()):
-        notes.append(f"Averaged the lines of {counted(len(repeated), 'repeated gene')}: {quoted(repeated)}.")
+        notes.append(f"Averaged the lines of {counted(len(repeated), 'repeated genes')}: {quoted(repeated)}.")
         matrix = matrix.groupby(level=0, sort=False).mean()
     return matrix
 

@@ -23,7 +23,8 @@ from miner.genes.terms import TermFilter, aspect_letters, evidence_codes
 from miner.io.files import Source
 from miner.io.formats import Tabular
 from miner.io.gene_items import group_of, term_labels
-from miner.io.reading import counted, dataset
+from miner.io.reading import dataset
+from miner.words import counted
 
 Genes = dict[str, set[str]]  # a name in a file: the genes that it stands for
 
@@ -166,16 +167,18 @@ def _check_match(
             )
         if known and outside and not measured:
             notes.append(
-                f"{file.name} has {counted(len(outside), 'name')} that no GAF has: {quoted(outside)}."
+                f"{file.name} has {counted(len(outside), 'names')} that no GAF has: {quoted(outside)}."
             )
             strangers += outside
         elif measured and (unmeasured := sum(rows.isdisjoint(meant) for meant in genes.values())):
-            notes.append(f"Left out {counted(unmeasured, 'gene name')} of {file.name} that the matrix lacks.")
+            notes.append(
+                f"Left out {counted(unmeasured, 'gene names')} of {file.name} that the matrix lacks."
+            )
     annotated = _all(listed)
     unmatched = [name for name, meant in measured.items() if files and annotated.isdisjoint(meant)]
     if unmatched:
         notes.append(
-            f"No annotation file has {counted(len(unmatched), 'gene')} of the matrix: {quoted(unmatched)}."
+            f"No annotation file has {counted(len(unmatched), 'genes')} of the matrix: {quoted(unmatched)}."
         )
     return unmatched or list(dict.fromkeys(strangers))
 
@@ -229,7 +232,7 @@ def _cutoff_notes(matrix: pd.DataFrame, discretise: str, z: float, fold: float) 
     rule = {"fold": f"beyond ±{fold:g}", "zscore": spread, "nordi": f"{spread}, both taken without outliers"}
     notes = [f"A gene is over- or under-expressed where its value lies {rule[discretise]}."]
     if missing := int(matrix.isna().to_numpy().sum()):
-        notes.append(f"The matrix has {counted(missing, 'missing value')}, which give no item.")
+        notes.append(f"The matrix has {counted(missing, 'missing values')}, which give no item.")
     if not (matrix < 0).to_numpy().any():
         notes.append("No value is below zero. The cut-offs suit log-ratios, not raw counts or intensities.")
     return notes

@@ -9,7 +9,7 @@ from miner.dataset import Names, as_list
 from miner.errors import MinerError, quoted, unknown
 from miner.genes.ontology import ASPECTS, ROOTS, Ontology
 from miner.io.gene_items import GO_ID
-from miner.io.reading import counted
+from miner.words import counted
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class TermFilter:
         ):
             kept = passes(gaf)
             if not kept.all():
-                notes.append(f"Left out {counted((~kept).sum(), 'line')} of {name} {reason}.")
+                notes.append(f"Left out {counted((~kept).sum(), 'lines')} of {name} {reason}.")
                 gaf = gaf[kept]
         return gaf
 

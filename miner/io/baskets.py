@@ -13,9 +13,10 @@ from miner.io import limits
 from miner.io.cells import Column, clean
 from miner.io.files import Source, read_file
 from miner.io.layout import item_slots
-from miner.io.reading import Reading, counted, dataset
+from miner.io.reading import Reading, dataset
 from miner.io.sheets import SEPARATORS, Sheet, TextSheet
 from miner.io.table import below_title, filled, header_row
+from miner.words import counted
 
 
 def item_names(sheet: Sheet, names: Source | None) -> dict[str, str]:
@@ -67,7 +68,7 @@ def read_baskets(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Datas
         cells, row = _without(cells, row, ends)
     kept = np.bincount(row, minlength=len(lengths)) > 0
     if classes is not None and (lost := len(ends) - kept.sum()):
-        notes.append(f"Left out {counted(lost, 'line')} with a class but no item.")
+        notes.append(f"Left out {counted(lost, 'lines')} with a class but no item.")
     data = dataset(
         sheet.name,
         (np.cumsum(kept, dtype=np.int32) - 1)[row],
@@ -79,7 +80,7 @@ def read_baskets(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Datas
         classes=None if classes is None else labels.take(kept).as_classes(),
     )
     if repeats := len(row) - len(data.rows.items):
-        notes.append(f"Merged {counted(repeats, 'repeat')} of an item within its basket.")
+        notes.append(f"Merged {counted(repeats, 'repeats')} of an item within its basket.")
     return replace(data, notes=tuple(notes))
 
 

@@ -12,8 +12,9 @@ from miner.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import BLANK, Column
 from miner.io.layout import AS_TABLE, AmbiguousLayout
-from miner.io.reading import Reading, counted, dataset
+from miner.io.reading import Reading, dataset
 from miner.io.table import Table
+from miner.words import counted
 
 
 def read_long(table: Table, reading: Reading, free: list[str]) -> Dataset:
@@ -45,7 +46,7 @@ def read_long(table: Table, reading: Reading, free: list[str]) -> Dataset:
         fields["groups"] = _categories(items, table.columns[reading.category])
     data = dataset(table.name, row, items.codes, len(ids), items.texts, **fields)
     if repeats := len(row) - len(data.rows.items):
-        notes.append(f"Merged {counted(repeats, 'repeat')} of an item within its basket.")
+        notes.append(f"Merged {counted(repeats, 'repeats')} of an item within its basket.")
     return replace(data, notes=tuple(notes))
 
 
@@ -123,15 +124,17 @@ def _keep_purchases(table: Table, reading: Reading, item: str, notes: list[str])
     for name in (item, *reading.basket):
         blank = table.columns[name].holds("")
         if blank.any():
-            notes.append(f"Left out {counted(blank.sum(), 'line')} with nothing in {name!r}.")
+            notes.append(f"Left out {counted(blank.sum(), 'lines')} with nothing in {name!r}.")
             table.keep(~blank)
     if reading.quantity:
         quantity = table.numbers(reading.quantity, "Correct it, or read the file without a quantity column.")
         if unbought := np.count_nonzero(quantity <= 0):
-            returns = counted(np.count_nonzero(quantity < 0), "return")
-            notes.append(f"Left out {counted(unbought, 'line')} with a quantity of zero or less ({returns}).")
+            returns = counted(np.count_nonzero(quantity < 0), "returns")
+            notes.append(
+                f"Left out {counted(unbought, 'lines')} with a quantity of zero or less ({returns})."
+            )
         if unknown := np.count_nonzero(np.isnan(quantity)):
-            notes.append(f"Counted {counted(unknown, 'line')} without a quantity as bought.")
+            notes.append(f"Counted {counted(unknown, 'lines')} without a quantity as bought.")
         table.keep(~(quantity <= 0))
     if not len(table):
         raise MinerError(f"No line of {table.name} is left. {' '.join(notes)} Check the chosen columns.")

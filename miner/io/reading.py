@@ -34,7 +34,3 @@ def dataset(
         raise MinerError(f"No item is left in {name}. Check the layout and the columns that were chosen.")
     limits.check_size(name, rows=row_count, items=len(names), pairs=len(row))
     return Dataset.from_pairs(row, item, row_count, names, **fields)
-
-
-def counted(count: int | np.integer, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -8,8 +8,9 @@ from miner.dataset import Dataset
 from miner.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import BLANK, Column, is_missing
-from miner.io.reading import Reading, counted, dataset
+from miner.io.reading import Reading, dataset
 from miner.io.table import Table
+from miner.words import counted
 
 YES = frozenset({"1", "1.0", "1,0", "yes", "true", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "0,0", "no", "false", "falsch", "faux"})
@@ -82,7 +83,7 @@ def read_wide(table: Table, reading: Reading, free: list[str]) -> Dataset:
     if not rows:
         raise MinerError(f"No column of {table.name} is left to give items. Ignore fewer columns.")
     if returns:
-        notes.append(f"Found {counted(returns, 'return')}: a count below zero is not a purchase.")
+        notes.append(f"Found {counted(returns, 'returns')}: a count below zero is not a purchase.")
     if ranged:
         notes.append(f"The numbers in {quoted(ranged)} fall into up to {reading.ranges} ranges of like size.")
     class_name = reading.class_column if isinstance(reading.class_column, str) else None

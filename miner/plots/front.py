@@ -6,11 +6,18 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from miner.plots.style import BLUE, GREY, Scale, figure, plain, scale
+from miner.plots.style import BLUE, GREY, Scale, figure, log_axis, plain, scale
 from miner.words import number
 
 MOST_POINTS = 5_000
 COLOURS = [[0, "#5B4BB5"], [0.5, "#1FA187"], [1, "#F0C419"]]  # visible on white and on black
+
+
+def telling_first(measures: list[str]) -> list[str]:
+    """The measures in the order in which to give them axes: the clearest trade-offs first."""
+    order = ["support", "growth_rate", "all_lift", "all_confidence", "mean", "min"]
+    kinds = {name: name.partition(":")[0] for name in measures}
+    return sorted(measures, key=lambda name: order.index(kinds[name]) if kinds[name] in order else len(order))
 
 
 def _title(name: str, axis: Scale) -> str:
@@ -84,8 +91,8 @@ def lesson_plot(pairs: pd.DataFrame, best: np.ndarray, labelled: np.ndarray) -> 
             trace(pairs[best], "skypatterns: nothing beats them on both", color=BLUE, size=11),
         ],
         400,
-        xaxis={"title": "More common → (baskets)", "type": "log", "dtick": "D2"},
-        yaxis={"title": "More surprising → (times the usual rate)", "type": "log", "dtick": "D2"},
+        xaxis={"title": "More common → (baskets)", **log_axis(pairs["count"])},
+        yaxis={"title": "More surprising → (times the usual rate)", **log_axis(pairs["all_lift"])},
     )
     for row in pairs[labelled].itertuples():
         at = {"x": np.log10(row.count), "y": np.log10(row.all_lift)}

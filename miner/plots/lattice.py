@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from miner.control import Control
 from miner.covers import closures
 from miner.itemsets import Itemsets
-from miner.plots.layers import PER_LINE, layered
+from miner.plots.layers import layered
 from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, plain
 from miner.prince.lattice import Lattice
 from miner.sky.skyline import Skyline
@@ -16,7 +16,8 @@ from miner.words import counted, in_words, percent
 
 MOST_LABELLED_EDGES = 24  # with more, only the chosen class's are labelled; the rest show on hover
 BOX = 0.62  # lines
-LINE_PIXELS = 84
+TEXT_PIXELS = 17  # per line of a label
+LETTERS = 150  # that fit across the diagram
 # Light boxes with dark text read the same on a light and a dark page.
 PLAIN_BOX, NEIGHBOUR_BOX, CHOSEN_BOX, INK = "#EEF1F5", "#BFE0F5", "#FFD780", "#1B2330"
 
@@ -38,16 +39,15 @@ def lattice_plot(
     counts = words["count"].to_numpy()
     pairs = [(lower, upper) for upper in shown for lower in np.intersect1d(lattice.below(upper), shown)]
     edges = np.searchsorted(shown, np.array(pairs, int).reshape(-1, 2))
-    x, y = layered(len(shown), edges)
+    x, y, width = layered(len(shown), edges)
     lit = (shown[edges] == chosen).any(axis=1)
-    letters = int(15 * PER_LINE / max(4, np.ptp(x) + 1))
 
     labels, hovers = [], []
-    for generators, itemset, count, items in zip(
-        words["generators"], words["itemsets"], counts, closed, strict=True
+    for generators, itemset, count, items, room in zip(
+        words["generators"], words["itemsets"], counts, closed, width, strict=True
     ):
         star = "★ " if items in starred else ""
-        labels.append(f"{plain(' | '.join(generators[:4]), letters, 3)}<br><b>{star}{count:,}</b>")
+        labels.append(f"{_label(generators, int(LETTERS * room))}<br><b>{star}{count:,}</b>")
         hovers.append(
             f"<b>{counted(count, data.row_noun)}</b>{' ★ holds a skypattern' if star else ''}<br>"
             f"{counted(len(generators), 'generators')}: {plain(' | '.join(generators[:8]), 60, 4)}<br>"
@@ -61,7 +61,7 @@ def lattice_plot(
         x=x,
         y=np.full(len(shown), BOX),
         base=y - BOX / 2,
-        width=0.92,
+        width=width,
         customdata=shown.tolist(),
         text=labels,
         textposition="inside",
@@ -75,6 +75,7 @@ def lattice_plot(
             "cornerradius": 6,
             "line": {"color": np.where(stars, ORANGE, GREY), "width": 1 + 2 * stars},
         },
+        selected={"textfont": {"color": INK}},
         unselected={"marker": {"opacity": 1}, "textfont": {"color": INK}},
         zorder=2,
     )
@@ -89,7 +90,7 @@ def lattice_plot(
 
     confidence = np.array([percent(counts[upper] / counts[lower]) for lower, upper in edges], str)
     written = (lit & (lit.sum() <= MOST_LABELLED_EDGES)) | (len(edges) <= MOST_LABELLED_EDGES)
-    spot_x, spot_y = _label_spots(x, y, edges, written)
+    (spot_x, spot_y), written = _label_spots(x, y, width, edges, written)
     marks = go.Scatter(
         x=spot_x,
         y=spot_y,
@@ -110,11 +111,12 @@ def lattice_plot(
         }
         for across, up, text in zip(spot_x[written], spot_y[written], confidence[written], strict=True)
     ]
-    reach = max(2, np.abs(x).max() + 0.5)
+
     return figure(
         [lines(edges[~lit], FAINT, 1), lines(edges[lit], BLUE, 2), marks, boxes],
-        int(LINE_PIXELS * (y.max() + 0.8)) + 16,
-        xaxis={"visible": False, "range": [-reach, reach]},
+        int(TEXT_PIXELS * max(3, *(label.count("<br>") + 1 for label in labels)) / BOX * (y.max() + 0.8))
+        + 16,
+        xaxis={"visible": False, "range": [-0.5, 0.5]},
         yaxis={"visible": False, "range": [-0.4, y.max() + 0.4]},
         margin={"l": 0, "r": 0, "t": 8, "b": 8},
         annotations=notes,
@@ -123,17 +125,40 @@ def lattice_plot(
     )
 
 
-def _label_spots(x: np.ndarray, y: np.ndarray, edges: np.ndarray, written: np.ndarray) -> np.ndarray:
-    """For each edge, the point nearest its middle that neither a box nor an earlier label covers."""
+def _label(generators: list[str], letters: int) -> str:
+    """Every generator if each fits a line; else the first, an item a line."""
+    if len(text := " | ".join(generators[:9])) <= letters and len(generators) <= 9:
+        return plain(text)
+    if 1 < len(generators) <= 3 and max(map(len, generators)) <= letters:
+        return " |<br>".join(map(plain, generators))
+    items, others = generators[0].split(" + "), " | …" * (len(generators) > 1)
+    if len(items) == 1 and " " in items[0]:
+        return plain(items[0], letters, 3) + others
+    if len(items) > 3:
+        items[2:] = ["…"]
+    return " +<br>".join(plain(item, letters + 4, 1) for item in items) + others
+
+
+def _label_spots(
+    x: np.ndarray, y: np.ndarray, width: np.ndarray, edges: np.ndarray, wanted: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each edge, the point nearest its middle that neither a box nor an earlier label covers.
+
+    Also which of the wanted labels found such a point; the others are left to the hover.
+    """
     shares = np.array(sorted(np.linspace(0.05, 0.95, 37), key=lambda share: abs(share - 0.5)))
-    taken = [(across, up, 0.6, BOX / 2 + 0.08) for across, up in zip(x, y, strict=True)]
-    spots = np.zeros((2, len(edges)))
+    taken = [
+        (across, up, room / 2 + 0.02, BOX / 2 + 0.08) for across, up, room in zip(x, y, width, strict=True)
+    ]
+    spots, written = np.zeros((2, len(edges))), wanted.copy()
     for edge, (lower, upper) in enumerate(edges):
         across = x[lower] + shares * (x[upper] - x[lower])
         up = y[lower] + BOX / 2 + shares * (y[upper] - y[lower] - BOX)
         centre_x, centre_y, wide, high = np.array(taken).T[:, :, None]
-        best = ((abs(across - centre_x) < wide) & (abs(up - centre_y) < high)).sum(axis=0).argmin()
+        covered = ((abs(across - centre_x) < wide) & (abs(up - centre_y) < high)).any(axis=0)
+        best = covered.argmin()
+        written[edge] &= not covered[best]
         spots[:, edge] = across[best], up[best]
         if written[edge]:
-            taken.append((across[best], up[best], 0.3, 0.18))
-    return spots
+            taken.append((across[best], up[best], 0.04, 0.18))
+    return spots, written

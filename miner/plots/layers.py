@@ -3,11 +3,12 @@
 import numpy as np
 
 SWEEPS = 8
+FEWEST_PER_LINE = 4  # a line with fewer nodes is spaced as if it had this many
 PER_LINE = 8  # a wider layer is folded onto several lines, so that its labels keep their size
 
 
-def layered(nodes: int, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each node's x, in box widths, and its y, in lines. An edge is (lower, upper), with lower < upper."""
+def layered(nodes: int, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each node's x (within ±0.5), y (in lines) and width. An edge is (lower, upper), with lower < upper."""
     layer = np.zeros(nodes, int)
     for lower, upper in edges[np.argsort(edges[:, 1])]:
         layer[upper] = max(layer[upper], layer[lower] + 1)
@@ -28,12 +29,20 @@ def layered(nodes: int, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             place[members[np.argsort(centre, kind="stable")]] = spread(members)
         best = min(best, (crossings(place, layer, edges), place.copy()), key=lambda scored: scored[0])
 
-    place, y, floor = best[1], np.zeros(nodes), 0.0
+    place, x, y, width, floor = best[1], np.zeros(nodes), np.zeros(nodes), np.zeros(nodes), 0.0
+    leads_on = np.bincount(edges[:, 0], minlength=nodes) > 0
     for members in layers:
-        lines = -(-len(members) // PER_LINE)
-        y[members[np.argsort(place[members])]] = floor + 0.75 * (np.arange(len(members)) % lines)
-        floor += 0.75 * (lines - 1) + 1.25
-    return (place - 0.5) * min(PER_LINE, max(4, *map(len, layers))), y
+        # In a folded layer, the nodes that lead upward take the top line, where their edges are in the open.
+        lines = np.array_split(
+            members[np.argsort(leads_on[members], kind="stable")], -(-len(members) // PER_LINE)
+        )
+        for line in lines:
+            line = line[np.argsort(place[line])]
+            width[line] = 1 / max(len(line), FEWEST_PER_LINE)
+            x[line], y[line] = (spread(line) - 0.5) * len(line) * width[line], floor
+            floor += 0.75
+        floor += 0.55
+    return x, y, 0.92 * np.minimum(width, 1 / (FEWEST_PER_LINE + 1))
 
 
 def crossings(x: np.ndarray, y: np.ndarray, edges: np.ndarray) -> int:

@@ -1,4 +1,6 @@
-"""Rules as a network of their items."""
+"""Rules as a network: items around the rim, where their names have room, and rules between them."""
+
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -9,88 +11,80 @@ from miner.rules.ranking import Ranking
 from miner.words import class_text, number
 
 MOST_RULES = 30
-MOST_ITEMS = 40
+MOST_ITEMS = 50
 
 
 def network_plot(ranking: Ranking) -> tuple[go.Figure, int]:
     """Arrows run from items to a rule, and on to its consequent. Also gives how many rules fitted."""
-    lines = ranking.head(MOST_RULES, items=6)
-    rules = ranking.rules.take(lines.index.to_numpy())
-    frame, data = rules.to_frame(), rules.data
-    graph = nx.DiGraph()
-    items: dict[str, None] = {}
-    shown = 0
-    for left, right in zip(frame["antecedents"], frame["consequents"], strict=True):
-        right = sorted(right) if rules.target is None else [class_text(data, rules.target)]
-        if len(items.keys() | left | set(right)) > MOST_ITEMS:
-            break
-        items |= dict.fromkeys([*sorted(left), *right])
-        graph.add_edges_from([*((item, shown) for item in sorted(left)), *((shown, item) for item in right)])
-        shown += 1
-    place = _places(graph)
+    lines, data = ranking.head(MOST_RULES, items=6), ranking.rules.data
+    graph = _graph(ranking, lines.index.to_numpy())
+    items = [node for node in nx.dfs_preorder_nodes(graph.to_undirected()) if isinstance(node, str)]
+    rules = list(range(len(graph) - len(items)))
 
-    def points(nodes: list, **options: object) -> go.Scatter:
-        return go.Scatter(
-            x=[place[node][0] for node in nodes], y=[place[node][1] for node in nodes], **options
+    # Evenly spaced in height, down the right and up the left, so that no two names meet.
+    half = (len(items) + 1) // 2
+    place: dict[Any, np.ndarray] = {}
+    for position, item in enumerate(items):
+        side, height = 1 if position < half else -1, 1 - (2 * (position % half) + 1) / half
+        place[item] = side * np.array([np.sqrt(1 - 0.7 * height**2), height])
+    for rule in rules:
+        left, right = (
+            np.mean([place[item] for item in side[rule]], axis=0) for side in (graph.pred, graph.succ)
         )
+        place[rule] = (0.6 * left + 0.4 * right) * [0.8 - 0.1 * (rule % 4), 1]
 
-    ends = [
-        place[node] if node is not None else (None, None) for edge in graph.edges for node in (*edge, None)
-    ]
-    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 9, 0] * len(graph.edges), "standoff": 7}
+    def points(nodes: list, **options: Any) -> go.Scatter:
+        x, y = np.array([place.get(node, [np.nan] * 2) for node in nodes]).reshape(-1, 2).T
+        return go.Scatter(x=x, y=y, **{"hoverinfo": "skip", **options})
+
+    arrows = points(
+        [node for edge in graph.edges for node in (*edge, None)],
+        mode="lines+markers",
+        line={"color": GREY, "width": 1},
+        marker={
+            "symbol": "arrow",
+            "angleref": "previous",
+            "size": [0, 9, 0] * len(graph.edges),
+            "standoff": 6,
+        },
+        showlegend=False,
+    )
     hover = [
         f"{plain(f'{left} ⇒ {right}', 50, 5)}<br>lift {number(lift)}"
-        for left, right, lift in lines[["if", "then", "lift"]].head(shown).itertuples(index=False)
+        for left, right, lift in lines[["if", "then", "lift"]].head(len(rules)).itertuples(index=False)
     ]
-    labels = [plain(data.label(item), 18, 3) for item in items]
+    diamonds = {"color": ORANGE, "size": 10, "symbol": "diamond"}
+    names = points(
+        items,
+        name="item",
+        mode="markers+text",
+        marker={"color": BLUE, "size": 11},
+        text=[plain(data.label(item), 34, 1) for item in items],
+        textposition=["middle right" if place[item][0] > 0 else "middle left" for item in items],
+    )
     traces = [
-        go.Scatter(
-            x=[x for x, _ in ends],
-            y=[y for _, y in ends],
-            mode="lines+markers",
-            line={"color": GREY, "width": 1},
-            marker=head,
-            hoverinfo="skip",
-            showlegend=False,
-        ),
-        points(
-            list(range(shown)),
-            name="rule",
-            mode="markers",
-            marker={"color": ORANGE, "size": 9, "symbol": "diamond"},
-            hovertext=hover,
-            hoverinfo="text",
-        ),
-        points(
-            list(items),
-            name="item",
-            mode="markers+text",
-            marker={"color": BLUE, "size": 12},
-            text=labels,
-            textposition="top center",
-            hoverinfo="skip",
-            cliponaxis=False,
-        ),
+        arrows,
+        points(rules, name="rule", mode="markers", marker=diamonds, hovertext=hover, hoverinfo="text"),
+        names,
     ]
-    hidden = {"visible": False}
-    margin = {"l": 50, "r": 50, "t": 50, "b": 8}
-    return figure(
-        traces, 520, xaxis=hidden, yaxis=hidden, margin=margin, legend={"orientation": "h", "y": 0}
-    ), shown
+    axes = {
+        "xaxis": {"visible": False, "range": [-1.9, 1.9]},
+        "yaxis": {"visible": False, "range": [-1.05, 1.05]},
+    }
+    return figure(traces, max(320, 60 + 26 * half), **axes), len(rules)
 
 
-def _places(graph: nx.DiGraph) -> dict:
-    """Lay each connected part out by itself, and shelve the parts, largest first."""
-    undirected = graph.to_undirected()
-    width = 1.5 * np.sqrt(len(graph)) + 2
-    place, x, y, shelf = {}, 0.0, 0.0, 0.0
-    for nodes in sorted(nx.connected_components(undirected), key=len, reverse=True):
-        part = nx.Graph([edge for edge in undirected.edges if edge[0] in nodes])
-        side = np.sqrt(len(part))
-        wide = min(1.5 * side, width)
-        if x + wide > width:
-            x, y, shelf = 0, y - shelf, 0
-        for node, (across, up) in nx.kamada_kawai_layout(part).items():
-            place[node] = (x + wide * (0.5 + 0.36 * across), y - side * (0.5 + 0.36 * up))
-        x, shelf = x + wide, max(shelf, side)
-    return place
+def _graph(ranking: Ranking, positions: np.ndarray) -> nx.DiGraph:
+    """Items go by name and rules by number. Rules are added while their items fit."""
+    rules, graph = ranking.rules.take(positions), nx.DiGraph()
+    items: set[str] = set()
+    frame = rules.to_frame()
+    for rule, (left, right) in enumerate(zip(frame["antecedents"], frame["consequents"], strict=True)):
+        right = right if rules.target is None else {class_text(rules.data, rules.target)}
+        items |= left | right
+        if len(items) > MOST_ITEMS:
+            break
+        graph.add_edges_from(
+            [*((item, rule) for item in sorted(left)), *((rule, item) for item in sorted(right))]
+        )
+    return graph

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, log_ticks, plain
+from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, log_axis, plain
 from miner.rules.ranking import Ranking
 from miner.rules.table import Rules
 from miner.words import number, percent
@@ -48,7 +48,7 @@ def rule_plot(ranking: Ranking, measure: str, chosen: int | None = None) -> go.F
                 y=rule[measure],
                 marker=ring,
                 mode="markers",
-                name="selected",
+                showlegend=False,
                 hoverinfo="skip",
             )
         )
@@ -62,14 +62,14 @@ def comparison_plot(rules: Rules, rivals: Rules, measure: str) -> go.Figure:
         _trace(
             theirs,
             measure,
-            "best of the threshold rules",
+            "best by thresholds",
             color=ORANGE,
             symbol="square-open",
             size=13,
             line={"width": 2},
         ),
-        _trace(own, measure, "Skyminer's rules", color=GREY, size=6),
-        _trace(front, measure, "best of Skyminer's", color=BLUE, symbol="diamond", size=9),
+        _trace(own, measure, "Skyminer's", color=GREY, size=6),
+        _trace(front, measure, "Skyminer's best", color=BLUE, symbol="diamond", size=9),
     ]
     return _figure(traces, pd.concat([own, theirs]), measure, rules.data.row_noun, 420)
 
@@ -105,16 +105,6 @@ def _trace(points: pd.DataFrame, measure: str, name: str, **marker: Any) -> go.S
 
 
 def _figure(traces: list, points: pd.DataFrame, measure: str, noun: str, height: int) -> go.Figure:
-    def log_axis(values: pd.Series) -> dict:
-        low, high = (values.min() / 1.3, values.max() * 1.3) if len(values) else (1, 10)
-        marks = log_ticks(low, high)
-        return {
-            "type": "log",
-            "range": np.log10([low, high]),
-            "tickvals": marks,
-            "ticktext": list(map(number, marks)),
-        }
-
     share = {"range": [-0.04, 1.07], "tickformat": ".0%", "dtick": 0.25}
     y = log_axis(pd.concat([points["lift"], pd.Series([1.0])])) if measure == "lift" else share
     plot = figure(
@@ -123,7 +113,6 @@ def _figure(traces: list, points: pd.DataFrame, measure: str, noun: str, height:
         xaxis={"title": f"Support: {noun} that follow the rule", **log_axis(points["count"])},
         yaxis={"title": TITLES[measure], **y},
         showlegend=True,
-        dragmode="select",
     )
     if measure == "lift":
         plot.add_shape(

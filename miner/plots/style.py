@@ -6,6 +6,7 @@ import textwrap
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from miner.words import number
@@ -16,7 +17,11 @@ FAINT = "rgba(140, 147, 157, 0.4)"
 
 def plain(text: str, width: int = 70, lines: int | None = None) -> str:
     """Users' text, wrapped, in a form that plotly shows as typed."""
-    wrapped = textwrap.wrap(text, width, max_lines=lines, placeholder="…", break_on_hyphens=False)
+    if lines == 1 and len(text) > width:  # keep the end too: it often holds the value that tells names apart
+        text = f"{text[: width // 2]}…{text[1 - width // 2 :]}"
+    wrapped = textwrap.wrap(text, width, break_on_hyphens=False)
+    if lines and len(wrapped) > lines:
+        wrapped[lines - 1 :] = [wrapped[lines - 1] + "…"]
     return "<br>".join(html.escape(line, quote=False) for line in wrapped)
 
 
@@ -45,7 +50,7 @@ def scale(values: np.ndarray) -> Scale:
     positive = finite[finite > 0]
     logarithmic = len(positive) > 0 and finite.min() >= 0 and positive.max() > 30 * positive.min()
     if logarithmic:
-        marks = np.array(log_ticks(positive.min(), positive.max()))
+        marks = np.array(_log_ticks(positive.min(), positive.max()))
         place, low, high = np.log10(marks), math.log10(positive.min()), math.log10(positive.max())
         positions = np.log10(np.where(values > 0, values, 1))
     else:
@@ -62,9 +67,23 @@ def scale(values: np.ndarray) -> Scale:
     return Scale(positions, {"tickvals": list(ticks), "ticktext": list(ticks.values())}, logarithmic)
 
 
-def log_ticks(low: float, high: float) -> list[float]:
+def log_axis(values: pd.Series) -> dict[str, Any]:
+    """A log axis with its ticks written out in full."""
+    low, high = (values.min() / 1.3, values.max() * 1.3) if len(values) else (1, 10)
+    marks = _log_ticks(low, high)
+    return {
+        "type": "log",
+        "range": np.log10([low, high]),
+        "tickvals": marks,
+        "ticktext": list(map(number, marks)),
+    }
+
+
+def _log_ticks(low: float, high: float) -> list[float]:
     span = math.log10(high / low)
-    digits = (1,) if span > 2.5 else (1, 2, 5) if span > 0.8 else (1, 1.5, 2, 3, 5, 7)
+    digits = (
+        (1,) if span > 3.3 else (1, 3) if span > 2.2 else (1, 2, 5) if span > 0.8 else (1, 1.5, 2, 3, 5, 7)
+    )
     powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     marks = [
         digit * 10.0**power for power in powers for digit in digits if low <= digit * 10.0**power <= high

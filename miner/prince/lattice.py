@@ -13,7 +13,7 @@ import pandas as pd
 from miner.control import Control, Halted, Progress, TooLarge
 from miner.dataset import Dataset, Names
 from miner.itemsets import Itemsets
-from miner.options import Support, confidence_share, support_rows
+from miner.options import Share, Support, confidence_share, support_rows
 from miner.prince import structure as limits
 from miner.prince.bases import approximate_basis, exact_basis
 from miner.prince.generators import generator_levels
@@ -110,7 +110,7 @@ class Lattice:
 def prince(
     data: Dataset,
     min_support: Support | None = None,
-    min_confidence: float | str = 0.5,
+    min_confidence: Share = 0.5,
     *,
     time_limit: float | None = None,
     threads: int | None = None,

@@ -162,7 +162,7 @@ def _transversals(
     words, levels = (len(members) + 63) // 64, len(closed) + 2
     # Sets of generators, `words` each: those that hold an item; by depth, those hit once or more, and twice.
     holds, hit, twice = work, work[levels * words :], work[2 * levels * words :]
-    # Per item, the depth that has tried it. By depth: the generator to hit, the entry to try, the item chosen.
+    # Per item, the depth that has tried it. By depth: the generator to hit, its next entry, the choice.
     tried_at = work[3 * levels * words :]
     target, entry, chosen = tried_at[levels:], tried_at[2 * levels :], tried_at[3 * levels :]
     for place in range(len(closed)):

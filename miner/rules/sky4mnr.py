@@ -92,7 +92,7 @@ def _rules(
     max_antecedent: int | None,
     control: Control,
 ) -> Rules:
-    """Pair generators, shortest first, with the patterns that hold them. A rule's `right` is its skypattern."""
+    """Pair generators, shortest first, with the patterns that hold them. A rule's `right` is its pattern."""
     longest = np.inf if max_antecedent is None else whole_number("max_antecedent", max_antecedent)
     scopes = _scopes(sky.data, patterns)
     closure = closed.ranks()
@@ -148,7 +148,7 @@ def _scopes(data: Dataset, patterns: Itemsets) -> np.ndarray:
 def _holders(
     scopes: np.ndarray, generators: np.ndarray, closure: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each (generator, pattern that holds it). Patterns with one closure give one rule, so the first counts."""
+    """Each (generator, pattern that holds it). Of patterns with one closure, only the first counts."""
     left, right = np.empty((2, len(generators) * len(closure)), np.int64)
     taken_by = np.full(len(closure), -1)
     size = 0

@@ -12,7 +12,7 @@ import pandas as pd
 from miner.compiled import lean_kernel, step
 from miner.control import EFFORT, Control, Halted, Progress
 from miner.dataset import Dataset
-from miner.options import Support, confidence_share
+from miner.options import Share, Support, confidence_share
 from miner.pareto import Front, undominated
 from miner.prince.lattice import from_structure
 from miner.prince.structure import Limits, Structure
@@ -111,7 +111,7 @@ class ThresholdRules:
 def threshold_rules(
     data: Dataset,
     min_support: Support,
-    min_confidence: float | str,
+    min_confidence: Share,
     *,
     time_limit: float | None = None,
     threads: int | None = None,

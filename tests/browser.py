@@ -1,0 +1,126 @@
+"""A dashboard server on loopback, and a tab that drives it as a user would."""
+
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)  # a first run compiles
+
+
+@contextmanager
+def serve(command, cwd, log, **environment):
+    """Yields the server's address and process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    options = ["--server.port", str(port), "--server.headless", "true"]
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            [*command, *options], cwd=cwd, env=os.environ | environment, stdout=output, stderr=output
+        )
+    try:
+        url = f"http://127.0.0.1:{port}"
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        for _ in range(600):
+            assert process.poll() is None, log.read_text()
+            try:
+                direct.open(f"{url}/_stcore/health").close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield url, process
+    finally:
+        process.kill()
+        process.wait()
+    assert "Traceback" not in log.read_text(), log.read_text()
+
+
+STREAMLIT = [sys.executable, "-m", "streamlit", "run", "app.py"]
+
+
+class Tab:
+    def __init__(self, context, url):
+        self.page, self.url = context.new_page(), url
+        self.main = self.page.get_by_test_id("stMain")
+        self.sidebar = self.page.get_by_test_id("stSidebar")
+
+    def open(self, path=""):
+        self.page.goto(f"{self.url}/{path}")
+        expect(self.main.locator("h1")).to_be_visible()
+        return self.settle()
+
+    def settle(self):
+        """Wait until the script has been at rest for a moment."""
+        busy = "[data-test-script-state]:not([data-test-script-state=notRunning]), [data-testid=stProgress]"
+        deadline, quiet = time.monotonic() + 120, 0
+        while quiet < 4:
+            assert time.monotonic() < deadline, "the page never came to rest"
+            self.page.wait_for_timeout(100)
+            quiet = 0 if self.page.locator(busy).count() else quiet + 1
+        assert not self.page.get_by_test_id("stException").count()
+        return self
+
+    def go(self, title):
+        self.page.get_by_role("link", name=title, exact=True).click()
+        return self.settle()
+
+    def press(self, text, wait=True):
+        self.page.get_by_text(text, exact=True).locator("visible=true").first.click()
+        return self.settle() if wait else self
+
+    def ask(self, question, wait=True):
+        self.sidebar.get_by_text(question).click()
+        return self.settle() if wait else self
+
+    def choose(self, label, text):
+        """Pick or type an entry of a menu."""
+        field = self.page.get_by_role("combobox", name=re.compile(f"(^|\\. ){re.escape(label)}$"))
+        field.click()
+        field.fill(text)
+        self.page.get_by_role("option").filter(has_text=text).first.click()
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
+    def type(self, label, text):
+        field = self.page.get_by_label(label, exact=True).locator("visible=true").last
+        field.fill(str(text))
+        field.blur()
+        return self.settle()
+
+    def upload(self, key, *files):
+        self.page.locator(f"[class*=st-key-{key}-upload] input[type=file]").set_input_files(files)
+        expect(self.main.locator(".aside").filter(has_text=files[-1].name).first).to_be_visible()
+        return self.settle()
+
+    def shows(self, text):
+        expect(self.main.get_by_text(text).locator("visible=true").first).to_be_visible()
+        return self
+
+    def plot(self, key):
+        plot = self.page.locator(f"[class*=st-key-{key}] .js-plotly-plot")
+        expect(plot).to_be_visible()
+        return plot
+
+    def click_on(self, element):
+        """Plotly takes clicks on a layer above its points, so click where the element is."""
+        element.scroll_into_view_if_needed()
+        box = element.bounding_box()
+        self.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
+        self.page.wait_for_timeout(200)
+        self.page.mouse.down()
+        self.page.mouse.up()
+        return self.settle()
+
+    def download(self, label, folder):
+        with self.page.expect_download(timeout=90_000) as download:
+            self.page.get_by_text(label, exact=True).locator("visible=true").first.click()
+        path = folder / download.value.suggested_filename
+        download.value.save_as(path)
+        return path
