@@ -120,7 +120,7 @@ def threshold_rules(
 ) -> ThresholdRules:
     """Every X ⇒ Z ∖ X with X a non-empty generator and Z a larger closed itemset, at these thresholds.
 
-    >>> len(threshold_rules(Dataset.from_transactions(["ab", "ab", "ab", "a"]), 1, 0.75))
+    >>> len(threshold_rules(Dataset.from_transactions(["ab", "ab", "ab", "a", "c"]), 1, 0.75))
     2
     """
     control = Control(progress=progress, stop=stop, time_limit=time_limit, threads=threads)
