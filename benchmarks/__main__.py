@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import Any
 
-from benchmarks import lattice, skyline
+from benchmarks import interfaces, lattice, reading, skyline
 from benchmarks.measuring import RECORDED_YARDSTICK, yardstick
 
 SECTIONS: dict[str, tuple[Any, Any]] = {
@@ -15,6 +15,8 @@ SECTIONS: dict[str, tuple[Any, Any]] = {
     "prince": (lattice.versus_pyfim, lattice.SUPPORTS),
     "worst-case": (lattice.worst_case, [20]),
     "threshold": (lattice.threshold, ["retail", "eisen"]),
+    "reading": (reading.versus_pandas, reading.FILES),
+    "waits": (interfaces.waits, interfaces.INTERFACES),
 }
 
 
@@ -28,11 +30,13 @@ def main() -> None:
         print(f"\n## {section}\n")
         for position, case in enumerate(cases):
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                row = process.submit(measure, case).result()
+                result = process.submit(measure, case).result()
+            rows = result if isinstance(result, list) else [result]
             if position == 0:
-                print(f"| {' | '.join(row)} |\n|{'---|' * len(row)}")
-            cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row.values())
-            print(f"| {' | '.join(cells)} |", flush=True)
+                print(f"| {' | '.join(rows[0])} |\n|{'---|' * len(rows[0])}")
+            for row in rows:
+                cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row.values())
+                print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

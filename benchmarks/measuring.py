@@ -16,9 +16,9 @@ RECORDED_YARDSTICK = 0.21  # seconds, on the machine that timed the authors' Jav
 
 
 def best_time(work: Callable[[], Any], runs: int = 5) -> tuple[float, Any]:
-    """The best wall time, and the last result. Work that takes seconds runs twice."""
+    """The best wall time, and the last result. Slow work runs twice, or past ten seconds once."""
     times: list[float] = []
-    while len(times) < runs and (len(times) < 2 or min(times) < 1.5):
+    while not times or len(times) < (1 if min(times) > 10 else min(2, runs) if min(times) > 1.5 else runs):
         result = None  # so that two results are never in memory together
         start = time.perf_counter()
         result = work()

@@ -19,13 +19,14 @@ def retail_like(baskets: int, items: int = 50_000) -> miner.Dataset:
     return _dataset(np.concatenate([row, row[accompanied]]), np.concatenate([item, item[accompanied] - 1]))
 
 
-def dna_like(rows: int = 3000, columns: int = 60) -> miner.Dataset:
-    """Wide and even: every column holds one of four equally likely letters."""
-    letters = np.random.default_rng(0).integers(0, 4, (rows, columns)) + 4 * np.arange(columns)
-    return _dataset(np.repeat(np.arange(rows), columns), letters.ravel())
+def dna_like(rows: int, motif: int, columns: int = 60) -> miner.Dataset:
+    """Wide and even: four equally likely letters a column, but a quarter of the rows share a motif."""
+    letters = np.random.default_rng(0).integers(0, 4, (rows, columns))
+    letters[: rows // 4, :motif] = 0
+    return _dataset(np.repeat(np.arange(rows), columns), (letters + 4 * np.arange(columns)).ravel())
 
 
-def long_rows(rows: int = 2000, items: int = 20_000, length: int = 300) -> miner.Dataset:
+def long_rows(rows: int = 2000, items: int = 20_000, length: int = 150) -> miner.Dataset:
     rng = np.random.default_rng(0)
     weights = 1 / (np.arange(items) + 200)
     return _dataset(

@@ -49,10 +49,12 @@ class Dataset:
     ) -> "Dataset":
         """Row `row[i]` holds `names[item[i]]`. Repeated pairs and names merge; unused names go."""
         used = np.flatnonzero(np.bincount(item, minlength=len(names)))
-        codes, items = pd.factorize(np.asarray(names, dtype=object)[used], sort=True)
+        codes, items = pd.factorize(pd.array(np.asarray(names, dtype=object)[used], dtype="str"), sort=True)
         number = np.zeros(len(names), np.int32)
         number[used] = codes
-        return cls(tuple(items), Itemsets.from_pairs(row, number[item], row_count, len(items)), **fields)
+        return cls(
+            tuple(items.to_numpy()), Itemsets.from_pairs(row, number[item], row_count, len(items)), **fields
+        )
 
     @classmethod
     def from_transactions(

@@ -80,6 +80,18 @@ def block_exceeds(typing: Any, first: Any, second: Any, start: Any) -> Any:
 
 
 @intrinsic
+def shared_words(typing: Any, first: Any, second: Any, start: Any) -> Any:
+    """A mask of the words of a block in which two arrays share a bit."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        both = builder.and_(*_two_blocks(context, builder, signature, args, args[2]))
+        mask = builder.bitcast(builder.icmp_unsigned("!=", both, _WORDS(None)), ir.IntType(BLOCK))
+        return builder.zext(mask, ir.IntType(64))
+
+    return types.int64(first, second, types.int64), generate
+
+
+@intrinsic
 def count_common(typing: Any, first: Any, second: Any, blocks: Any) -> Any:
     """The bits that two arrays of words share, within the blocks that start at the listed words."""
 

@@ -1,48 +1,11 @@
-"""A dashboard server on loopback, and a tab that drives it as a user would."""
+"""A tab that drives the dashboard as a user would."""
 
-import os
 import re
-import socket
-import subprocess
-import sys
 import time
-import urllib.request
-from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 expect.set_options(timeout=60_000)  # a first run compiles
-
-
-@contextmanager
-def serve(command, cwd, log, **environment):
-    """Yields the server's address and process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    options = ["--server.port", str(port), "--server.headless", "true"]
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [*command, *options], cwd=cwd, env=os.environ | environment, stdout=output, stderr=output
-        )
-    try:
-        url = f"http://127.0.0.1:{port}"
-        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        for _ in range(600):
-            assert process.poll() is None, log.read_text()
-            try:
-                direct.open(f"{url}/_stcore/health").close()
-                break
-            except OSError:
-                time.sleep(0.1)
-        yield url, process
-    finally:
-        process.kill()
-        process.wait()
-    assert "Traceback" not in log.read_text(), log.read_text()
-
-
-STREAMLIT = [sys.executable, "-m", "streamlit", "run", "app.py"]
 
 
 class Tab:

@@ -1,14 +1,10 @@
 import os
 import re
-import shutil
-from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from benchmarks.reference import SHARED
-
-ROOT = Path(__file__).parent.parent
+from benchmarks.server import CHROMIUM, open_chromium
 
 
 def require(present, reason):
@@ -26,16 +22,9 @@ def shared():
 
 @pytest.fixture(scope="session")
 def chromium():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    require(program, "needs Chromium on the PATH")
-    quiet = [
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-        "--disable-quic",
-    ]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=quiet)
+    require(CHROMIUM, "needs Chromium on the PATH")
+    with open_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture

@@ -19,10 +19,10 @@ VALUED = [
 ]
 
 
-def random_rows(rng, rows, items):
+def random_rows(rng, rows, items, chances):
     """Rows with some items that are everywhere, twins, or implied by others, so that closures matter."""
     names = [f"i{number:02}" for number in range(items)]
-    chances = [rng.choice([0.05, 0.2, 0.4, 0.5, 0.7, 0.9, 1.0]) for _ in names]
+    chances = [rng.choice(chances) for _ in names]
     implications = [(rng.choice(names), rng.choice(names)) for _ in range(rng.randint(0, items // 2))]
     table = []
     for _ in range(rows):
@@ -32,8 +32,8 @@ def random_rows(rng, rows, items):
     return table
 
 
-def random_data(rng, rows, items):
-    table = random_rows(rng, rows, items)
+def random_data(rng, rows, items, chances=(0.05, 0.2, 0.4, 0.5, 0.7, 0.9, 1.0)):
+    table = random_rows(rng, rows, items, chances)
     names = sorted(set().union(*table))
     classes = ["yes", "no", *rng.choices(["yes", "no", "maybe"], k=rows - 2)]
     values = {

@@ -3,9 +3,9 @@ from io import BytesIO
 
 import pandas as pd
 import pytest
-from conftest import ROOT
 
 import miner
+from benchmarks.server import ROOT
 from miner.cli import main
 
 

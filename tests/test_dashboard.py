@@ -10,9 +10,10 @@ import openpyxl
 import pandas as pd
 import psutil
 import pytest
-from browser import STREAMLIT, Tab, serve
-from conftest import ROOT
+from browser import Tab
 from playwright.sync_api import expect
+
+from benchmarks.server import ROOT, STREAMLIT, serve
 
 PAGES = ["Rules", "Patterns", "Lattice", "Comparison", "Data", "Genes", "Export", "How it works"]
 MARKUP = [
@@ -220,7 +221,7 @@ def test_the_lattice_and_the_comparison(tab, tmp_path):
 
 def test_stop_two_tabs_and_cancelling(context, server, tmp_path):
     def is_working():
-        return psutil.Process(server[1].pid).cpu_percent(1) > 50
+        return psutil.Process(server[1]).cpu_percent(1) > 50
 
     def comes_to_rest():
         deadline = time.monotonic() + 30
@@ -292,9 +293,9 @@ def test_markup_in_names_stays_text(tab, tmp_path):
     ],
 )
 def test_each_page_works_as_the_first_of_a_fresh_server(context, tmp_path, path, heading):
-    with serve(STREAMLIT, ROOT, tmp_path / "log") as (url, process):
+    with serve(STREAMLIT, ROOT, tmp_path / "log") as (url, pid):
         Tab(context, url).open(path).shows(heading)
         listening = [
-            each.laddr.ip for each in psutil.Process(process.pid).net_connections() if each.status == "LISTEN"
+            each.laddr.ip for each in psutil.Process(pid).net_connections() if each.status == "LISTEN"
         ]
         assert listening == ["127.0.0.1"]

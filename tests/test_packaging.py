@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from browser import Tab, serve
-from conftest import ROOT, require
+from browser import Tab
+from conftest import require
+
+from benchmarks.server import ROOT, serve
 
 
 @pytest.fixture(scope="module")

@@ -7,10 +7,10 @@ import sys
 import threading
 
 import pytest
-from conftest import ROOT
 from random_cases import random_data, random_search
 
 import miner
+from benchmarks.server import ROOT
 from miner.sky import problem, workers
 
 SEEDS = int(os.environ.get("SKYMINER_SEEDS", 150))
@@ -61,6 +61,17 @@ def test_agrees_with_the_unpruned_search(seed, counting, monkeypatch):
     everything = patterns(miner.skypatterns(data, **{**ranking, "depth": 10**6}, **constraints))
     sky = miner.skypatterns(data, **ranking, **constraints, lookahead=seed % 2, threads=2)
     assert patterns(sky) == oracle.best(everything, **ranking), (ranking, constraints)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS // 5))
+def test_agrees_with_the_unpruned_search_on_wide_data(seed, counting):
+    """Few rows and many items, where the heaviest row bounds the length."""
+    rng = random.Random(seed)
+    data, oracle = random_data(rng, 30, 45, chances=[0.1, 0.2, 0.3])
+    ranking, constraints = random_search(rng, data)
+    ranking["measures"] = list(dict.fromkeys([*ranking["measures"], rng.choice(["area", "length"])]))
+    everything = patterns(miner.skypatterns(data, **{**ranking, "depth": 10**6}, **constraints))
+    assert patterns(miner.skypatterns(data, **ranking, **constraints)) == oracle.best(everything, **ranking)
 
 
 def test_order_does_not_depend_on_threads():

@@ -82,7 +82,9 @@ def _show_progress(run: Run, doing: str) -> None:
         st.rerun()
     text = COMPILING if is_compiling() else "Stopping…" if run.stop.is_set() else f"{doing}… {run.done:.0%}"
     st.progress(run.done, text)
-    st.button("Stop and show the best so far", on_click=run.stop.set, disabled=run.stop.is_set())
+    if st.button("Stop and show the best so far", disabled=run.stop.is_set()):
+        run.stop.set()
+        st.rerun()
 
 
 def flag_incomplete(purpose: str, text: str) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from miner.dataset import Dataset
 from miner.errors import MinerError, quoted, unknown
@@ -178,18 +179,17 @@ def _names_beside(source: Tabular) -> Path | None:
 def _doubts(data: Dataset) -> list[str]:
     """Items that were kept although they may be mistakes."""
     counts = np.bincount(data.rows.items, minlength=len(data.items))
-    notes = []
-    spellings: dict[str, list[str]] = {}
-    for name, count in zip(data.items, counts.tolist(), strict=True):
-        spellings.setdefault(normalize("NFKC", name).casefold().rstrip("."), []).append(name)
-        if name.lower() in PLACEHOLDERS and count >= len(data) / 100:
-            notes.append(
-                f"{name!r} is in {count:,} {data.row_noun} and looks like a placeholder. "
-                "It was kept: exclude it if it is no item."
-            )
+    notes = [
+        f"{data.items[item]!r} is in {counts[item]:,} {data.row_noun} and looks like a placeholder. "
+        "It was kept: exclude it if it is no item."
+        for item in np.flatnonzero(counts >= len(data) / 100)
+        if data.items[item].lower() in PLACEHOLDERS
+    ]
     if len(data) > 1 and (everywhere := [data.items[i] for i in np.flatnonzero(counts == len(data))]):
         notes.append(f"All {data.row_noun} hold {quoted(everywhere)}. That tells nothing, but was kept.")
-    if alike := [" / ".join(names) for names in spellings.values() if len(names) > 1]:
+    names = pd.Series(data.items, dtype="str")
+    spelling = pd.Series(pc.utf8_normalize(pa.array(names), "NFKC"), dtype="str").str.lower().str.rstrip(".")
+    if alike := names[spelling.duplicated(keep=False)].groupby(spelling).agg(" / ".join).tolist():
         notes.append(
             f"Names that differ only in capitals or a full stop are separate items: {quoted(alike)}."
         )

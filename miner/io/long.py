@@ -190,10 +190,16 @@ def _prices(items: Column, prices: Column, notes: list[str]) -> dict[str, float]
 
 def median_by(items: Column, values: np.ndarray) -> dict[str, float]:
     """Each item's median, for those that have a finite value."""
-    groups = pd.Categorical.from_codes(items.codes, range(len(items.texts)), validate=False)
-    medians = pd.Series(np.where(np.isfinite(values), values, np.nan)).groupby(groups).median().dropna()
-    # Values are compared as decimals, so halfway between 0.1 and 0.2 must be 0.15.
-    return {items.texts[code]: float(f"{median:.15g}") for code, median in medians.items()}
+    value = np.full(len(items.texts), np.nan)
+    value[items.codes] = values
+    if (differs := value[items.codes] != values).any():  # most items have one price, which needs no sorting
+        varying = np.bincount(items.codes[differs], minlength=len(value)).astype(bool)[items.codes]
+        lines = pd.Series(values[varying]).replace([np.inf, -np.inf], np.nan)
+        medians = lines.groupby(items.codes[varying]).median()
+        # Values are compared as decimals, so halfway between 0.1 and 0.2 must be 0.15.
+        value[medians.index] = [float(f"{median:.15g}") for median in medians]
+    known = np.isfinite(value)
+    return dict(zip(items.texts[known], value[known].tolist(), strict=True))
 
 
 def _categories(items: Column, categories: Column) -> dict[str, str]:

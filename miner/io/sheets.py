@@ -143,8 +143,8 @@ class TextSheet(Sheet):
         try:
             table = pyarrow.csv.read_csv(
                 pa.BufferReader(self.text),
-                pyarrow.csv.ReadOptions(column_names=names, skip_rows=start, block_size=4 * limits.MB),
-                pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=True),
+                pyarrow.csv.ReadOptions(column_names=names, skip_rows=start, block_size=8 * limits.MB),
+                pyarrow.csv.ParseOptions(delimiter=self.separator, newlines_in_values=b'"' in self.text),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, as_codes), check_utf8=False),
             )
         except pa.ArrowInvalid:

@@ -15,6 +15,7 @@ from miner.sky.counting import (
     count_items,
     count_root_items,
     cover_root,
+    heaviest_row,
     holds_everywhere,
     narrow,
     project,
@@ -40,7 +41,7 @@ def search(problem: Problem, path: Path, archive: Archive, finds: Finds, thread:
             continue
 
         _add_to_pattern(problem, path, depth, branch)
-        if _bound_is_dominated(problem, path, archive, depth, branch):
+        if _is_hopeless(problem, path, archive, depth, branch):
             continue
         if depth == 0:
             cursor.floor = _least_useful_support(problem, path, archive, branch)
@@ -105,7 +106,32 @@ def _add_to_pattern(problem: Problem, path: Path, depth: int, branch: int) -> No
 
 
 @step
-def _bound_is_dominated(problem: Problem, path: Path, archive: Archive, depth: int, branch: int) -> bool:
+def _is_hopeless(problem: Problem, path: Path, archive: Archive, depth: int, branch: int) -> bool:
+    """Bound the branch by the number of its free items and then, if its rows are few, by the heaviest row."""
+    length = min(path.reach[depth, -1], problem.longest[path.entries[branch].item])
+    for by_rows in (False, True):  # a loop, so that the bound is compiled in once
+        if by_rows:
+            if not _worth_weighing(path, depth, branch):
+                break
+            project(problem, path)
+            length = path.tallies[depth, -1] + heaviest_row(path, depth, branch)
+        if _bound_is_dominated(problem, path, archive, depth, branch, length):
+            return True
+    return False
+
+
+@step
+def _worth_weighing(path: Path, depth: int, branch: int) -> bool:
+    """Weighing costs a step per row, and saves several per free item if the branch drops many rows."""
+    node = path.nodes[depth]
+    few_rows = node.count <= 8 * (branch - node.start) and 2 * path.entries[branch].count <= node.count
+    return few_rows and 0 < depth < len(path.weights)
+
+
+@step
+def _bound_is_dominated(
+    problem: Problem, path: Path, archive: Archive, depth: int, branch: int, length: float
+) -> bool:
     """Whether the archive dominates the optimistic bound of every pattern in the branch.
 
     At best a pattern keeps all the branch's rows and gains all its free items. The growth rate alone
@@ -113,7 +139,6 @@ def _bound_is_dominated(problem: Problem, path: Path, archive: Archive, depth: i
     """
     scoring, entry, point = problem.scoring, path.entries[branch], path.point
     least, most = path.tallies[depth + 1], path.reach[depth]
-    length = min(most[-1], problem.longest[entry.item])
     if length < problem.min_length or not meets_every_set(scoring, most):
         return True
     inside, outside = entry.inside + 0, entry.count - entry.inside
@@ -210,7 +235,7 @@ def _adequate_closure(problem: Problem, path: Path, depth: int, branch: int) -> 
     sort_entries(path.entries[node.start : node.stop])
     if problem.lookahead:
         _look_ahead(problem, path, depth)
-    node.spared = node.count - node.inside
+    node.spared, node.weighed = node.count - node.inside, node.start - 1
     _copy(tally, path.reach[depth])
     return True
 

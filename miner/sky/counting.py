@@ -10,7 +10,7 @@ import numpy as np
 
 from miner.blocks import BLOCK_BITS, intersect, is_subset
 from miner.compiled import step, view
-from miner.intrinsics import BLOCK, count_common, lowest_bit
+from miner.intrinsics import BLOCK, count_common, lowest_bit, shared_words
 from miner.sky.scoring import is_neutral
 from miner.sky.state import Path, Problem
 
@@ -49,6 +49,32 @@ def count_items(path: Path, depth: int, start: int, stop: int, into: int) -> Non
 def holds_everywhere(path: Path, depth: int, item: int) -> bool:
     """Whether every row of the cover at `depth` holds the item."""
     return is_subset(path.covers[depth], path.blocks[depth, : path.nodes[depth].blocks], _line(path, item))
+
+
+@step
+def heaviest_row(path: Path, depth: int, branch: int) -> int:
+    """The most of the branch's free items, its own among them, that any one of its rows holds."""
+    node, cover, weights = path.nodes[depth], path.covers[depth], path.weights[depth]
+    heaviest = 0
+    # One turn before the first entry sets the weights to zero.
+    for position in range(node.weighed, branch + 1):
+        clearing = position < node.start
+        line = cover if clearing else _line(path, path.entries[position].item)
+        heaviest = 0
+        for start in path.blocks[depth, : node.blocks]:
+            words = shared_words(cover, line, start)
+            while words:
+                word = np.uint64(start + lowest_bit(words))
+                words &= words - 1
+                bits = cover[word] & line[word]
+                while bits:
+                    bit = np.uint64(64) * word + np.uint64(lowest_bit(bits))
+                    bits &= bits - np.uint64(1)
+                    weights[bit] = weight = 0 if clearing else weights[bit] + 1
+                    heaviest = max(heaviest, weight)
+    path.cursor[0].effort -= (branch + 1 - node.weighed) * node.count
+    node.weighed = branch + 1
+    return heaviest
 
 
 @step

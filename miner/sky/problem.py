@@ -18,6 +18,7 @@ from miner.sky.tallies import scoring_for, tally_of
 
 DENSITY = 1 / 32  # from here up, counting on one bit matrix beats projecting each root
 PROJECTION_WORDS = 1 << 25  # the most that a thread's projection may take when roots go by value
+WEIGHED_LEVELS = 16  # deeper than this, rows are not weighed for the bound
 LEFT_OUT, OUTSIDE, INSIDE = -1, 0, 1  # kinds of row
 
 
@@ -45,6 +46,7 @@ class Layout:
             reach=np.tile(self.base, (levels, 1)),
             covers=blank_matrix(levels, self.words),
             blocks=np.zeros((levels, self.words // BLOCK + 1), np.int32),
+            weights=np.empty((WEIGHED_LEVELS, 64 * self.words), np.int32),
             matrix=np.empty(self.projection_words, np.uint64) if problem.projected else self.matrix.ravel(),
             line_of=np.arange(items),
             row_of=np.empty(64 * self.words, np.int32),

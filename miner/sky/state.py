@@ -20,6 +20,7 @@ NODE = np.dtype(
         ("next", np.int64),  # the entry after the last that was branched on
         ("refused", np.int64),  # x⁻ gains the entries from here to `stop`
         ("spared", np.int64),  # outside rows that hold every item before `next`, at the least
+        ("weighed", np.int64),  # the entry after the last that its rows' weights count
         ("blocks", np.int64),  # how many blocks of its cover are not empty
         ("inside_blocks", np.int64),  # how many of those hold rows of the target class; they come first
     ]
@@ -73,6 +74,7 @@ class Path(NamedTuple):
     reach: np.ndarray  # the tally with every item before `next` added
     covers: np.ndarray
     blocks: np.ndarray  # the first words of a cover's non-empty blocks; no other word of it is kept up
+    weights: np.ndarray  # per row of a cover, how many of the first free items it holds
     matrix: np.ndarray  # the items' covers, flat
     line_of: np.ndarray  # per item, its line in the matrix
     row_of: np.ndarray  # per bit of a projection, its row
