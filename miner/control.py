@@ -37,7 +37,7 @@ class Control:
         time_limit: float | None = None,
         threads: int | None = None,
     ) -> None:
-        if time_limit is not None and not time_limit >= 0:
+        if time_limit is not None and not (isinstance(time_limit, int | float) and time_limit >= 0):
             raise MinerError(f"time_limit must be a number of seconds, 0 or more, not {time_limit!r}.")
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self.threads = min(cores if threads is None else whole_number("threads", threads), MOST_THREADS)

@@ -1,5 +1,6 @@
 """Rows, items and covers."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -13,14 +14,7 @@ from bitarray.util import ones
 
 from miner.errors import MinerError, quoted, unknown
 from miner.itemsets import Itemsets
-from miner.options import whole_number
-
-Names = str | Iterable[str]
-
-
-def as_list(names: Names) -> list[str]:
-    """A lone name means that name, not its letters."""
-    return [names] if isinstance(names, str) else [str(name) for name in names]
+from miner.options import Names, as_list, as_name, check_kind, whole_number
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,16 +62,19 @@ class Dataset:
         >>> Dataset.from_transactions([["tea", "jam"], ["tea"]]).items
         ('jam', 'tea')
         """
-        baskets = [[str(name) for name in row] for row in rows]
+        if isinstance(rows, pd.DataFrame):
+            raise MinerError("A frame has columns, whose meaning must be worked out: use Dataset.from_frame.")
+        ids = as_list(rows) if isinstance(rows, Mapping) else None
+        baskets = [_basket(row) for row in (rows.values() if isinstance(rows, Mapping) else rows)]
         if not baskets:
             raise MinerError("There are no rows. Give at least one collection of items.")
-        labels = None if classes is None else pd.Categorical(pd.array(list(classes), dtype="str"))
+        labels = None if classes is None else pd.Categorical([as_name(label) or None for label in classes])
         if labels is not None and len(labels) != len(baskets):
             raise MinerError(f"There are {len(baskets):,} rows but {len(labels):,} classes. Give one each.")
         item, names = pd.factorize(np.array([name for row in baskets for name in row], dtype=object))
         row = np.repeat(np.arange(len(baskets)), [len(basket) for basket in baskets])
         numbers = {str(column): _numbers(column, table) for column, table in (values or {}).items()}
-        return cls.from_pairs(row, item, len(baskets), names, classes=labels, values=numbers)
+        return cls.from_pairs(row, item, len(baskets), names, row_ids=ids, classes=labels, values=numbers)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, **options: Any) -> "Dataset":
@@ -170,7 +167,7 @@ class Dataset:
                 f"The data has no classes, so {target!r} cannot be the target. "
                 "Load it with a class column, or make an item the class (with_class)."
             )
-        if target not in self.classes.categories:
+        if (target := as_name(target)) not in self.classes.categories:
             raise unknown("class", target, self.classes.categories)
         return np.asarray(self.classes == target)
 
@@ -188,7 +185,11 @@ class Dataset:
         """Class "yes" for the rows that hold `item`, or for the named `rows`; "no" for the others."""
         if item is not None and rows is None:
             inside = self.holds([item])
-            data = replace(self.without([item]), class_name=self.label(item))
+            # Terms below it in the ontology would only give the rule child ⇒ parent.
+            below = [name for name in self.items if item in self.ancestors.get(name, ())]
+            note = f"Left out the {len(below):,} terms that are kinds or parts of the class."
+            data = replace(self.without([item, *below]), class_name=self.label(item))
+            data = replace(data, notes=(*self.notes, note)) if below else data
         elif rows is not None and item is None:
             inside, notes = self._find_rows(as_list(rows))
             data = replace(self, class_name="in the list", notes=self.notes + notes)
@@ -224,8 +225,22 @@ class Dataset:
         return replace(self, values={**self.values, **columns}, notes=(*self.notes, note))
 
 
+def check_dataset(data: object) -> None:
+    check_kind("data", data, Dataset, "a Dataset, from miner.load or Dataset.from_frame")
+
+
+def _basket(row: Any) -> list[str]:
+    """A row's items, without the gaps that pad it."""
+    unsplit = isinstance(row, str) and re.search(r"[\s,;]", row)
+    if unsplit or not isinstance(row, Iterable):
+        raise MinerError(f"Each row must be a collection of items, such as ['tea', 'jam'], not {row!r}.")
+    return [name for name in map(as_name, row) if name]
+
+
 def _numbers(column: str, table: Mapping[Any, float]) -> dict[str, float]:
-    try:
-        return {str(item): float(value) for item, value in table.items()}
-    except (TypeError, ValueError) as error:
-        raise MinerError(f"The values in {column!r} must be numbers: {error}.") from None
+    try:  # by way of its text, a float32 0.1 stays 0.1
+        return {as_name(item): float(as_name(value) or "nan") for item, value in table.items()}
+    except (AttributeError, ValueError):
+        raise MinerError(
+            f"The values in {column!r} must give items a number each, as in {{'price': {{'tea': 2.5}}}}."
+        ) from None

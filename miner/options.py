@@ -1,13 +1,38 @@
-"""Checks on the numbers that callers give."""
+"""The names and numbers that callers give, checked and put in one form."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from numbers import Integral
 
+import numpy as np
+import pandas as pd
+
 from miner.errors import MinerError
 
+Names = str | Iterable[str]
 Support = int | float | str
 Share = float | str | Fraction
+
+
+def as_name(value: object) -> str:
+    """The text that a value stands for: 1.0 is "1", as pandas makes of 1 beside a gap, and a gap is ""."""
+    if isinstance(value, str):
+        return str(value)
+    if pd.isna(value) is True:
+        return ""
+    return str(int(value)) if isinstance(value, float | np.floating) and value.is_integer() else str(value)
+
+
+def as_list(names: Names | None) -> list[str]:
+    """A lone name means that name, not its letters."""
+    many = isinstance(names, Iterable) and not isinstance(names, str)
+    return [] if names is None else list(map(as_name, names if many else [names]))
+
+
+def check_kind(name: str, value: object, kind: type, source: str) -> None:
+    if not isinstance(value, kind):
+        raise MinerError(f"{name} must be {source}, not a {type(value).__name__}.")
 
 
 def whole_number(name: str, value: object, least: int = 1) -> int:
@@ -32,7 +57,7 @@ def support_rows(value: Support, row_count: int) -> int:
     (7, 2, 1, 30)
     """
     number = decimal("min_support", value)
-    is_rows = isinstance(value, Integral) or str(value).strip().isdigit()
+    is_rows = isinstance(value, Integral) or str(value).strip().lstrip("+").isdigit()
     rows = math.ceil(number if is_rows else number * row_count)
     if not 1 <= rows <= row_count:
         raise MinerError(

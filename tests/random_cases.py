@@ -12,6 +12,8 @@ VALUED = [
     "max:w",
     "mean:u",
     "mean:w",
+    "mean:y",
+    "sum:z",
     "sum:u",
     "sum:x",
     "weighted_area:u",
@@ -39,6 +41,8 @@ def random_data(rng, rows, items, chances=(0.05, 0.2, 0.4, 0.5, 0.7, 0.9, 1.0)):
     values = {
         "u": {name: rng.randint(0, 6) / 10 for name in names},
         "w": {name: rng.randint(-300, 300) / 100 for name in names},
+        "y": {name: rng.choice([1e15, -1e15, 0.1, 0.2, 0.3, 1 / 3, -2 / 3]) for name in names},
+        "z": {name: rng.choice([1e15, 1e-9, 0.1, 0.2, 0.3, 1 / 3, 2 / 3]) for name in names},
         "x": {name: rng.randint(10**14, 10**14 + 3) * 9 / 10**4 for name in names},  # sums outgrow floats
     }
     return miner.Dataset.from_transactions(table, classes, values), Oracle(table, classes, values)

@@ -11,7 +11,7 @@ from random_cases import random_data, random_search
 
 import miner
 from benchmarks.server import ROOT
-from miner.sky import problem, workers
+from miner.sky import problem, tallies, workers
 
 SEEDS = int(os.environ.get("SKYMINER_SEEDS", 150))
 TEA = miner.Dataset.from_transactions(
@@ -39,7 +39,8 @@ def endless():
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_agrees_with_brute_force(seed, counting):
+def test_agrees_with_brute_force(seed, counting, monkeypatch):
+    monkeypatch.setattr(tallies, "TABLE_VALUES", 1000 * (seed % 5 > 1))
     rng = random.Random(seed)
     data, oracle = random_data(rng, rng.randint(2, 30), rng.randint(1, 8))
     for _ in range(3):
@@ -133,6 +134,11 @@ def test_growth_rate_needs_two_classes():
         miner.skypatterns(miner.Dataset.from_transactions(["ab"]), ["growth_rate"])
     with pytest.raises(miner.MinerError, match="inside and outside"):
         miner.skypatterns(miner.Dataset.from_transactions(["ab"], ["x"]), ["growth_rate"], target="x")
+
+
+def test_ms_runs_on_data_with_no_class():
+    data = miner.Dataset.from_transactions(["ab", "b"]).with_random_values(0)
+    assert list(miner.skypatterns(data, miner.ms()).to_frame())[3:] == ["area", "mean:val0", "max:val1"]
 
 
 def test_too_many_ties_are_refused(monkeypatch):

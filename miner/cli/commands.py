@@ -98,32 +98,38 @@ def _read(options: argparse.Namespace) -> miner.Dataset:
     if options.annotations or options.expression:
         if unused := file.keys() - {"sheet"}:
             raise miner.MinerError(f"--{min(unused).replace('_', '-')} does not apply to gene files.")
+        if options.file and options.expression:
+            raise miner.MinerError("Give the matrix as FILE or with --expression, not both.")
         data = miner.load_genes(**{"expression": options.file, **genes, **file})
     elif genes:
         raise miner.MinerError(f"--{min(genes).replace('_', '-')} needs --expression or --annotations.")
     elif options.file:
         data = miner.load(options.file, **file)
     else:
-        raise miner.MinerError("Name a FILE to read, or gene files with --expression and --annotations.")
+        raise miner.MinerError(
+            "Name a FILE to read, before the flags; or gene files with --expression and --annotations."
+        )
     data = data.without(_items(data, options.without))
     if options.class_item or options.class_rows:
         data = data.with_class(options.class_item, options.class_rows)
     return data if options.random_values is None else data.with_random_values(options.random_values)
 
 
-def _measures(data: miner.Dataset, words: list[str], target: str | None) -> list[str]:
+def _measures(data: miner.Dataset, words: list[str]) -> Sequence[str]:
     columns = list(data.values) or ["val0", "val1"]
-    sets = {**MEASURE_SETS, "ms": miner.ms(columns[0], columns[:2][-1], growth_rate=target is not None)}
-    names = (name.strip() for word in words for name in word.split(","))
-    return [measure for name in names for measure in sets.get(name.lower(), [name])]
+    sets = {**MEASURE_SETS, "ms": miner.ms(columns[0], columns[:2][-1])}
+    parts = [sets.get(name.strip().lower(), [name.strip()]) for word in words for name in word.split(",")]
+    return parts[0] if len(parts) == 1 else [measure for part in parts for measure in part]
 
 
 def _search(data: miner.Dataset, options: argparse.Namespace, progress: Progress) -> Any:
     target = options.target or ("yes" if options.class_item or options.class_rows else None)
-    measures = _measures(data, options.measures, target)
-    if "mean:val0" in measures and not data.values:
+    measures = _measures(data, options.measures)
+    if not data.values and any(measure.endswith((":val0", ":val1")) for measure in measures):
         data = data.with_random_values(0)
         _say(data.notes[-1])
+    if unnamed := [step for step in options.steps if "=" not in step]:
+        raise miner.MinerError(f"Write a step as MEASURE=STEP, such as area=10, not {unnamed[0]!r}.")
     sky = miner.skypatterns(
         data,
         measures,
@@ -139,6 +145,8 @@ def _search(data: miner.Dataset, options: argparse.Namespace, progress: Progress
         return sky
     limits = _given(options, ["max_antecedent", "threads"])
     if options.class_rules:
+        if options.antecedent or options.consequent:
+            raise miner.MinerError("--class-rules takes no sides. Use --without to keep items out of them.")
         return miner.class_rules(sky, **limits)
     sides: dict[str, Any] = {
         side: _items(data, names) for side, names in _given(options, ["antecedent", "consequent"]).items()

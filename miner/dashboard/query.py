@@ -66,7 +66,7 @@ class Changes:
         calls = []
         if self.class_item is not None:
             calls.append(f"with_class(item={self.class_item!r})")
-            data = data.without([self.class_item])
+            data = data.with_class(self.class_item)
         if self.class_rows is not None:
             calls.append(f"with_class(rows={list(self.class_rows)!r})")
         if self.without:

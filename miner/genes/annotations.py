@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from miner.errors import MinerError
 from miner.io import headers
-from miner.io.cells import Column, clean
+from miner.io.cells import NO_NUMBER, Column, clean
 from miner.io.formats import Tabular, open_sheet
 from miner.io.gene_items import GO_ID, group_of
 from miner.io.sheets import Sheet, TextSheet
@@ -146,7 +146,7 @@ def _pairs(sheet: Sheet) -> Iterator[tuple[str, str]]:
     if sheet.separator == " " and any(len(row) > 2 for row in rows):
         rows = [[row[0], " ".join(row[1:])] for row in rows]  # an annotation of several words
     for row in rows[1 if headed else 0 :]:
-        if len(row) > max(gene, term) and row[gene] and row[term]:
+        if len(row) > max(gene, term) and row[gene] and row[term].lower() not in NO_NUMBER:
             listed = re.fullmatch(rf"(?:{GO_ID.pattern}[ ,;|]*)+", row[term])
             spilled = [cell for cell in row[term + 1 :] if GO_ID.fullmatch(cell)] if listed else []
             yield from (

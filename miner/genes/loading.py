@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from miner.dataset import Dataset, Names
+from miner.dataset import Dataset
 from miner.errors import MinerError, quoted, unknown
 from miner.genes.annotations import Annotations, read_annotations
 from miner.genes.cutoffs import METHODS, cutoffs
@@ -24,6 +24,7 @@ from miner.io.files import Source
 from miner.io.formats import Tabular
 from miner.io.gene_items import group_of, term_labels
 from miner.io.reading import dataset
+from miner.options import Names
 from miner.words import counted
 
 Genes = dict[str, set[str]]  # a name in a file: the genes that it stands for

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from miner.dataset import Names, as_list
 from miner.errors import MinerError, quoted, unknown
 from miner.genes.ontology import ASPECTS, ROOTS, Ontology
 from miner.io.gene_items import GO_ID
+from miner.options import Names, as_list
 from miner.words import counted
 
 

@@ -42,7 +42,7 @@ def read_baskets(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Datas
     cells, lengths = sheet.flatten(_baskets(sheet, notes))
     row = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
     ids = None
-    if _is_numbered(cells, lengths) and reading.class_column is None:
+    if _is_numbered(cells, lengths) and str(reading.class_column) != "0":
         firsts = np.cumsum(lengths) - lengths
         ids = cells.take(firsts).cells
         notes.append(f"The first cell of each line ({ids[0]!r}, {ids[1]!r}, …) is the basket's id.")

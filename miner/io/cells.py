@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from miner.options import as_name
+
 BLANK = frozenset({"", "?"})
 NO_NUMBER = BLANK | {"na", "n/a", "nan", "null", "none", "-", "–", "."}
 
@@ -28,13 +30,10 @@ def clean(cell: Any) -> str:
         if cell.isascii() and cell.isprintable():
             return cell.strip()
         return re.sub(r"\s", " ", unicodedata.normalize("NFC", INVISIBLE.sub("", cell))).strip()
-    if pd.isna(cell) is True:
-        return ""
-    if isinstance(cell, float | np.floating) and cell.is_integer():
-        return str(int(cell))
-    if isinstance(cell, datetime.datetime):
+
+    if isinstance(cell, datetime.datetime) and cell is not pd.NaT:
         return str(cell).removesuffix(" 00:00:00")
-    return clean(cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell))
+    return clean(cell.decode(errors="replace") if isinstance(cell, bytes) else as_name(cell))
 
 
 def numbers(texts: Iterable[str], semicolons: bool = False) -> np.ndarray:

@@ -53,12 +53,18 @@ def _sheet(file: File, sheet: str | int | None, head_only: bool) -> Sheet:
 
 
 def _frame(name: str, frame: pd.DataFrame) -> Sheet:
-    """A lone column of lists holds baskets."""
+    """A lone column of lists holds baskets. Beside other columns, it gives a line per item."""
     lists = (list, tuple, set, frozenset, np.ndarray)
-    if frame.shape[1] == 1 and any(isinstance(cell, lists) for cell in frame.iloc[:HEAD_ROWS, 0]):
+    objects = frame.head(HEAD_ROWS).select_dtypes(object, exclude="str")
+    listed = [label for label, cells in objects.items() if any(isinstance(cell, lists) for cell in cells)]
+    if listed and frame.shape[1] == 1:
         baskets = (cell if isinstance(cell, lists) else [cell] for cell in frame.iloc[:, 0])
-        return Sheet(name, [["items"], *([clean(item) for item in basket] for basket in baskets)])
-    return FrameSheet(name, frame)
+        sheet = Sheet(name, [["items"], *([clean(item) for item in basket] for basket in baskets)])
+        sheet.has_header = True
+        return sheet
+    return FrameSheet(
+        name, frame.explode(listed[0]) if len(listed) == 1 and frame.columns.is_unique else frame
+    )
 
 
 def _parquet(file: File, head_only: bool) -> Sheet:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -111,11 +112,50 @@ def _own_values(header: list[str], body: list[list[str]]) -> bool:
     return moving <= len(words) / 5 or (not short and doubles > len(body) / 10)
 
 
-def is_bare_long(sheet: Sheet) -> bool:
-    """Two columns with no header: a number that repeats, and a name."""
+def _bare_pairs(sheet: Sheet) -> tuple[list[str], list[str]] | None:
+    """The two columns of a sheet whose lines are all an id that repeats (7, T7) and one more cell."""
     rows = [filled(row) for row in sheet.head[below_title(sheet.head) :] if any(row)]
-    pairs = all(len(row) == 2 and row[0].isdecimal() and not row[1].isdecimal() for row in rows)
-    return pairs and len({row[0] for row in rows}) < len(rows)
+    if sheet.has_header or any(len(row) != 2 for row in rows):
+        return None
+    ids, items = [row[0] for row in rows], [row[1] for row in rows]
+    return (ids, items) if len(_id_forms(ids)) == 1 and len(set(ids)) < len(ids) else None
+
+
+def _id_forms(cells: list[str]) -> set[str]:
+    return {
+        re.sub(r"\d+$", "#", cell) if cell[-1].isdecimal() else f"word {i}" for i, cell in enumerate(cells)
+    }
+
+
+def _in_runs(ids: list[str], items: list[str]) -> bool:
+    """Whether each id has one run of lines, within which the items differ."""
+    runs = sum(1 for _ in groupby(ids))
+    return 2 <= runs == len(set(ids)) and len(set(zip(ids, items, strict=True))) >= 0.9 * len(ids)
+
+
+def is_bare_long(sheet: Sheet) -> bool:
+    """Two columns with no header: an id that repeats, and a name."""
+    if not (pairs := _bare_pairs(sheet)):
+        return False
+    ids, items = pairs
+    return _id_forms(ids).isdisjoint(_id_forms(items)) and (ids[0].isdecimal() or _in_runs(ids, items))
+
+
+def ask_if_numbered_pairs(sheet: Sheet) -> None:
+    """Lines such as 1,101 / 1,102 / 2,101 may be a basket and an item, or two items."""
+    if (
+        sheet.suffix != ".dat"
+        and (pairs := _bare_pairs(sheet))
+        and pairs[0][0].isdecimal()
+        and _in_runs(*pairs)
+    ):
+        raise AmbiguousLayout(
+            f"Every line of {sheet.name} has two numbers, and the first repeats.",
+            [
+                ("The first is the basket, and the second an item", {"layout": "long"}),
+                ("Each line is a basket of two items", {"layout": "baskets"}),
+            ],
+        )
 
 
 def lacks_header(sheet: Sheet, top: int) -> bool:
@@ -141,7 +181,11 @@ def column_layout(table: Table, names: list[str]) -> str:
     if items and (repeating or (headers.named(headers.TIME, names) and not row_id)):
         return "long"
     orders = [name for name in headers.named(headers.BASKET[:1], repeating) if not row_id]
-    if orders or _runs_of_lines(table, names):
+    references = [name for name in names if headers.is_id(name) and not table.columns[name].is_unique]
+    pairs_of_ids = (
+        len(references) > 1 and headers.named(headers.BUYER, references) and not row_id
+    )  # user, film
+    if orders or pairs_of_ids or _runs_of_lines(table, names):
         return "long"
     _refuse_basket_as_header(table, names)
     _ask_if_mostly_counts(table, [name for name in names if name != row_id])
@@ -177,6 +221,22 @@ def _ask_if_mostly_counts(table: Table, names: list[str]) -> None:
                 AS_TABLE,
             ],
         )
+    large = [name for name in names if name not in worded and _is_large(table.columns[name])]
+    small = [table.columns[name] for name in names if name not in large]
+    if large and sum(not is_flags(column) for column in small) >= 2 * len(large) and _are_counts(small):
+        raise AmbiguousLayout(
+            f"Most columns of {table.name} hold counts, but {quoted(large)} is never zero.",
+            [
+                ("Every column is an item, and holds its count", {"layout": "onehot"}),
+                (f"The same, but leave out {quoted(large)}", {"layout": "onehot", "ignore": large}),
+                AS_TABLE,
+            ],
+        )
+
+
+def _is_large(column: Column) -> bool:
+    """Never zero and sometimes above a dozen, as an age or a weight is."""
+    return bool((column.numbers > 0).all() and column.numbers.max() > 12)
 
 
 def _are_counts(columns: list[Column]) -> bool:
@@ -187,7 +247,7 @@ def _are_counts(columns: list[Column]) -> bool:
     zeros = [np.mean(~(column.numbers > 0)[column.codes]) for column in counts]
     whole = all((np.nan_to_num(column.numbers, posinf=0, neginf=0) % 1 == 0).all() for column in counts)
     signed = any(np.mean((column.numbers < 0)[column.codes]) > 0.4 for column in counts)
-    large = any(not share and np.nanmax(c.numbers) > 12 for share, c in zip(zeros, counts, strict=True))
+    large = any(map(_is_large, counts))
     return not counts or (not large and not signed and bool(np.mean(zeros) >= (0.2 if whole else 0.5)))
 
 

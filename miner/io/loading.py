@@ -16,7 +16,14 @@ from miner.io.baskets import item_names, read_baskets
 from miner.io.files import Source, is_path
 from miner.io.formats import Tabular, open_sheet
 from miner.io.gene_items import with_gene_groups
-from miner.io.layout import LAYOUTS, column_layout, has_columns, is_bare_long, lacks_header
+from miner.io.layout import (
+    LAYOUTS,
+    ask_if_numbered_pairs,
+    column_layout,
+    has_columns,
+    is_bare_long,
+    lacks_header,
+)
 from miner.io.long import read_long
 from miner.io.reading import Choice, Reading
 from miner.io.sheets import Sheet
@@ -111,8 +118,10 @@ def _read(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Dataset:
     top = header_row(sheet)
     if reading.layout is None and (reading.item or reading.quantity or reading.price or reading.category):
         reading.layout = "long"
-    if reading.layout is None and not sheet.has_header and is_bare_long(sheet):
+    if reading.layout is None and is_bare_long(sheet):
         reading.layout = "long"
+    if reading.layout is None and not names and reading.class_column is None:
+        ask_if_numbered_pairs(sheet)
     by_name = reading.basket or reading.ignore or str(reading.class_column) not in ("None", "0", "-1")
     if reading.layout is None and not by_name and (names or not has_columns(sheet, top)):
         reading.layout = "baskets"
@@ -135,7 +144,7 @@ def _read(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Dataset:
 
 def _layout(table: Table, reading: Reading, free: list[str]) -> str:
     if not free:
-        raise MinerError(f"No column of {table.name} is left to give items. Ignore fewer columns.")
+        return "table"  # whose reader says that nothing is left
     repeats = not any(table.columns[name].is_unique for name in reading.basket)
     if reading.basket and (repeats or headers.named(headers.ITEM, free)):
         return "long"

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 
 from miner.control import Control, Halted, Progress, TooLarge
-from miner.dataset import Dataset, Names
+from miner.dataset import Dataset, check_dataset
 from miner.itemsets import Itemsets
-from miner.options import Share, Support, confidence_share, support_rows
+from miner.options import Names, Share, Support, confidence_share, support_rows
 from miner.prince import structure as limits
 from miner.prince.bases import approximate_basis, exact_basis
 from miner.prince.generators import generator_levels
@@ -144,6 +144,8 @@ def from_structure(
 
     A half-built lattice would have wrong edges, so Stop gives its drawable top, which is right throughout.
     """
+
+    check_dataset(data)
 
     def attempt(support: int, most: Limits, control: Control, complete: bool = True) -> T:
         return finish(build(data, support, control, most), control, most, complete)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from miner.dataset import Names
+from miner.options import Names
 from miner.rules.table import Rules
 from miner.words import class_text, in_words
 

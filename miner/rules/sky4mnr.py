@@ -9,11 +9,11 @@ import numpy as np
 from miner.compiled import kernel
 from miner.control import Control, Halted, Progress, TooLarge
 from miner.covers import closures
-from miner.dataset import Dataset, Names
+from miner.dataset import Dataset
 from miner.errors import LimitError, MinerError
 from miner.intrinsics import lowest_bit
 from miner.itemsets import Itemsets
-from miner.options import whole_number
+from miner.options import Names, check_kind, whole_number
 from miner.prince.generators import generator_levels
 from miner.rules.table import Rules
 from miner.sky.skyline import Skyline
@@ -42,6 +42,7 @@ def sky_rules(
     >>> [(*rule.antecedents, *rule.consequents, rule.confidence) for rule in rules.to_frame().itertuples()]
     [('b', 'a', 1.0), ('a', 'b', 0.6666666666666666)]
     """
+    check_kind("sky", sky, Skyline, "the result of miner.skypatterns")
     data = sky.data
     patterns = sky.patterns if antecedent is None else sky.patterns.only(data.mask(antecedent))
     barred = np.zeros(len(data.items), bool) if consequent is None else ~data.mask(consequent)
@@ -65,6 +66,7 @@ def class_rules(
     stop: Event | None = None,
 ) -> Rules:
     """X ⇒ target class, for each generator X within a skypattern that covers the same rows as it."""
+    check_kind("sky", sky, Skyline, "the result of miner.skypatterns")
     if sky.target is None:
         raise MinerError("Class rules need a class to predict. Give skypatterns a target.")
     closed = closures(sky.data, sky.patterns, Control(threads=threads))

@@ -159,7 +159,7 @@ def _bound_is_dominated(
         # Jump past the points that the same members dominate.
         jump = int(min(max(fewest, fewest_outside(growth, inside, their_growth)), outside))
         if jump < outside:
-            point[scoring.growth] = score(growth, inside, jump, length, least, most, 1.0)
+            point[scoring.growth] = score(scoring, scoring.growth, inside, jump, length, least, most, 1.0)
             if is_dominated(archive, point):
                 outside = jump
         outside -= 1
@@ -294,7 +294,7 @@ def _score_all(
     problem: Problem, inside: int, outside: int, length: float, least: Any, most: Any, lean: float, point: Any
 ) -> None:
     for measure in range(len(point)):
-        point[measure] = score(problem.scoring.formulas[measure], inside, outside, length, least, most, lean)
+        point[measure] = score(problem.scoring, measure, inside, outside, length, least, most, lean)
 
 
 @step

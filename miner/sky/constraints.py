@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from miner.dataset import Dataset, Names, as_list
+from miner.dataset import Dataset
 from miner.errors import MinerError, quoted
-from miner.options import Support, support_rows, whole_number
+from miner.options import Names, Support, as_list, support_rows, whole_number
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +34,8 @@ def resolve_constraints(
         names = quoted(data.items[item] for item in np.flatnonzero(clash))
         raise MinerError(f"{names} cannot be both included and forbidden. Take it off one list.")
     sets = []
-    for names_of_set in [include_any] if isinstance(include_any, str) else include_any:
-        if isinstance(names_of_set, str):
+    for names_of_set in [include_any] if isinstance(include_any, str | int) else include_any or ():
+        if isinstance(names_of_set, str | int):
             raise MinerError(
                 f"include_any takes a list of lists, one for each set of items: [[{names_of_set!r}, ...]]."
             )

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from miner.dataset import Names
 from miner.errors import MinerError
 from miner.itemsets import Itemsets
+from miner.options import Names
 from miner.sky.scoring import is_neutral
 from miner.sky.skyline import Skyline
 from miner.sky.tallies import scoring_for, tally_of

@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from miner.dataset import Dataset, Names, as_list
+from miner.dataset import Dataset
 from miner.errors import MinerError, quoted, unknown
 from miner.itemsets import Itemsets
-from miner.options import decimal
+from miner.options import Names, as_list, check_kind, decimal
 from miner.sky import scoring
 
 PLAIN = {
@@ -30,15 +30,19 @@ VALUED = {
     "sum": scoring.SUM,
     "weighted_area": scoring.WEIGHTED_AREA,
 }
-DIGITS = 15  # of a column's largest value that sums and means keep, as in a spreadsheet
+LARGEST = 1e100  # of a step, and of a value that is added to others, so that floats never overflow
 
 MR = ("support", "area", "all_confidence")
 MR_LIFT = (*MR, "all_lift")
 
 
-def ms(mean: str = "val0", max: str = "val1", *, growth_rate: bool = True) -> tuple[str, ...]:
-    """The paper's Ms on these columns of item values. Data with no class needs `growth_rate=False`."""
-    return ("support", "area", *(["growth_rate"] if growth_rate else []), f"mean:{mean}", f"max:{max}")
+class Ms(tuple[str, ...]):
+    """Measures whose growth rate is left out on data that has no class."""
+
+
+def ms(mean: str = "val0", max: str = "val1") -> tuple[str, ...]:
+    """The paper's Ms on these columns of item values."""
+    return Ms(["support", "area", "growth_rate", f"mean:{mean}", f"max:{max}"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,18 +84,20 @@ class Measure:
         """What dominance compares: the value, or the number of whole steps in it."""
         if denominator == 0:
             return math.inf
-        value = Fraction(numerator, denominator)
-        return value // self.step if self.step else value
+        if self.step:
+            return numerator * self.step.denominator // (denominator * self.step.numerator)
+        return Fraction(numerator, denominator)
 
     @cached_property
     def item_scores(self) -> np.ndarray:
         """The items' values as the kernel sees them. For min and max, only their order matters."""
         if self.kind not in (scoring.MIN, scoring.MAX):
             return self.units.astype(float)
-        if not self.step:
-            return ranks(self.units)
-        per_step = self.factor / self.step
-        return ranks(self.units * per_step.numerator // per_step.denominator)
+        return ranks(self.in_steps(self.units))
+
+    def in_steps(self, units: np.ndarray) -> np.ndarray:
+        per_step = self.factor / self.step if self.step else Fraction(1)
+        return units * per_step.numerator // per_step.denominator
 
 
 def ranks(values: Sequence | np.ndarray) -> np.ndarray:
@@ -103,14 +109,17 @@ def resolve_measures(
     data: Dataset, names: Names, target: str | None, steps: Mapping[str, float | str] | None
 ) -> tuple[Measure, ...]:
     chosen = list(dict.fromkeys(as_list(names)))
+    if isinstance(names, Ms) and data.classes is None and target is None:
+        chosen.remove("growth_rate")
     if not chosen:
         raise MinerError("Choose at least one measure, such as 'support'.")
+    check_kind("steps", steps or {}, Mapping, "a step for each measure, such as {'area': 10}")
     sizes = {name: decimal(f"The step of {name}", size) for name, size in (steps or {}).items()}
     for name, size in sizes.items():
         if name not in chosen:
             raise MinerError(f"There is a step for {name!r}, which is not among {quoted(chosen, 12)}.")
-        if size <= 0:
-            raise MinerError(f"The step of {name} must be above 0, not {float(size):g}.")
+        if not 1 / LARGEST <= size <= LARGEST:
+            raise MinerError(f"The step of {name} must be above 0, from {1 / LARGEST:g} to {LARGEST:g}.")
     return tuple(_resolve(data, name, target, sizes.get(name)) for name in chosen)
 
 
@@ -159,7 +168,9 @@ def _units(data: Dataset, name: str, kind: int, column: str) -> tuple[np.ndarray
     distinct, position = np.unique(values, return_inverse=True)
     decimals = [Decimal(repr(value)).normalize() for value in distinct.tolist()]
     places = max((-int(value.as_tuple().exponent) for value in decimals), default=0)
-    if kind not in (scoring.MIN, scoring.MAX):
-        places = min(places, DIGITS - 1 - max((value.adjusted() for value in decimals if value), default=0))
-    units = np.array([round(value.scaleb(places)) for value in decimals], dtype=object)
+    if kind not in (scoring.MIN, scoring.MAX) and (places > 100 or np.abs(values).max(initial=0) > LARGEST):
+        raise MinerError(
+            f"{name} needs values up to {LARGEST:g}, with at most 100 decimals. Rescale {column!r}."
+        )
+    units = np.array([int(value.scaleb(places)) for value in decimals], dtype=object)
     return units[position], Fraction(10) ** -places

@@ -19,6 +19,7 @@ FORMULA = np.dtype(
         ("kind", np.int64),
         ("low", np.int64),  # the tally's column for the least value
         ("high", np.int64),  # and for the greatest, or the sum
+        ("table", np.int64),  # for a mean that is looked up, its place in `Scoring.means`; else -1
         ("times", np.float64),  # a stepped score is floor(times × numerator / (over × denominator))
         ("over", np.float64),  # 0 if it has no step
         ("error", np.float64),  # 0 if floats order the scores exactly, else ROUNDING
@@ -32,6 +33,7 @@ class Scoring(NamedTuple):
     first_sum: int  # columns before this one hold maxima
     kept: np.ndarray  # the columns that M′ keeps
     needed: np.ndarray  # the columns that must reach 1: a set of include_any each
+    means: np.ndarray  # [table, rank of the least value, rank of the greatest]: the rank of their mean
     growth: int  # the position of growth_rate among the measures, or -1
 
 
@@ -96,12 +98,22 @@ def meets_every_set(scoring: Scoring, tally: np.ndarray) -> bool:
 
 @step
 def score(
-    formula: Any, inside: int, outside: int, length: float, least: np.ndarray, most: np.ndarray, lean: float
+    scoring: Scoring,
+    measure: int,
+    inside: int,
+    outside: int,
+    length: float,
+    least: np.ndarray,
+    most: np.ndarray,
+    lean: float,
 ) -> float:
     """The best score of any pattern between the tallies `least` and `most` with at most these rows.
 
     Where floats may misorder scores, `lean` 1 gives an upper limit and -1 a lower one.
     """
+    formula = scoring.formulas[measure]
+    if formula.table >= 0:
+        return scoring.means[formula.table, int(-least[formula.low]), int(most[formula.high])]
     numerator, denominator = _ratio(
         formula.kind,
         float(inside),
@@ -113,7 +125,8 @@ def score(
         most[formula.high],
     )
     if formula.error:
-        numerator += lean * formula.error * abs(numerator)
+        size = abs(least[formula.low]) + abs(most[formula.high]) if formula.kind == MEAN else numerator
+        numerator += lean * formula.error * size
     if formula.over:
         return np.floor(numerator * formula.times / (denominator * formula.over))
     return numerator / denominator

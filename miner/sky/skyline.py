@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from miner.control import Control, Progress
-from miner.dataset import Dataset, Names
+from miner.dataset import Dataset, check_dataset
 from miner.errors import MinerError
 from miner.itemsets import Itemsets
-from miner.options import Support, whole_number
+from miner.options import Names, Support, as_name, whole_number
 from miner.pareto import undominated
 from miner.results import Result, Spelling
 from miner.sky.constraints import Constraints, resolve_constraints
@@ -95,7 +95,8 @@ def skypatterns(
     [['a', 'b']]
     """
     control = Control(progress=progress, stop=stop, time_limit=time_limit, threads=threads)
-    target = None if target is None else str(target)
+    check_dataset(data)
+    target = None if target is None else as_name(target)
     chosen = resolve_measures(data, measures, target, steps)
     constraints = resolve_constraints(data, include, include_any, forbid, min_length, min_support)
     depth = min(whole_number("depth", depth), 2 * MOST_PATTERNS)

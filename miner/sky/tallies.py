@@ -11,6 +11,7 @@ from miner.sky.constraints import Constraints
 from miner.sky.measures import Measure, ranks
 from miner.sky.scoring import FORMULA, S1, S2, Scoring
 
+TABLE_VALUES = 1_000  # the most different values for which means are ranked in advance
 EXACT = 2**52  # floats hold whole numbers up to here, and tell their ratios apart
 
 
@@ -25,7 +26,8 @@ def tally_of(rules: Scoring, items: Iterable[int]) -> np.ndarray:
 def scoring_for(data: Dataset, measures: Sequence[Measure], constraints: Constraints) -> Scoring:
     """The tally's columns and the formulas that read them. M′ follows from the measures here."""
     maxima, sums = [data.counts, data.counts], []
-    kept = set()
+    kept: set[int] = set()
+    tables: list[np.ndarray] = []
     formulas = np.zeros(len(measures), FORMULA)
 
     def column(values: np.ndarray) -> int:
@@ -35,18 +37,22 @@ def scoring_for(data: Dataset, measures: Sequence[Measure], constraints: Constra
     for formula, measure in zip(formulas, measures, strict=True):
         formula["kind"] = kind = measure.kind
         formula["times"], formula["over"], formula["error"] = _precision(data, measure)
+        formula["table"], item_scores = -1, measure.item_scores
+        if kind == scoring.MEAN and formula["error"] and len(set(measure.units)) <= TABLE_VALUES:
+            formula["table"], formula["error"], item_scores = len(tables), 0, ranks(measure.units)
+            tables.append(_mean_ranks(measure))
         if kind == scoring.ALL_CONFIDENCE:
             kept.add(S1)
         if kind == scoring.ALL_LIFT:
             kept.update((S1, S2))
         if kind in (scoring.MIN, scoring.MEAN):
-            formula["low"] = column(-measure.item_scores)
-            # M′ keeps the minimum itself, where the score may keep only its step.
-            kept.add(column(-ranks(measure.units)) if kind == scoring.MIN else int(formula["low"]))
+            formula["low"] = column(-item_scores)
+            # M′ keeps the minimum itself, where the score may keep only its step, or its rounding.
+            kept.add(column(-ranks(measure.units)))
         if kind in (scoring.MAX, scoring.MEAN):
-            formula["high"] = column(measure.item_scores)
+            formula["high"] = column(item_scores)
         if kind in (scoring.SUM, scoring.WEIGHTED_AREA):
-            sums.append((formula, measure.item_scores))
+            sums.append((formula, item_scores))
     needed = [column(members) for members in constraints.include_any]
     first_sum = len(maxima)
     for formula, values in sums:
@@ -54,9 +60,31 @@ def scoring_for(data: Dataset, measures: Sequence[Measure], constraints: Constra
     gains = np.column_stack([*maxima, np.ones(len(data.items))])
     kinds = [measure.kind for measure in measures]
     growth = kinds.index(scoring.GROWTH_RATE) if scoring.GROWTH_RATE in kinds else -1
-    return Scoring(
-        formulas, gains, first_sum, np.array(sorted(kept), np.int64), np.array(needed, np.int64), growth
+    size = max(map(len, tables), default=0)
+    means = np.array([np.pad(table, (0, size - len(table))) for table in tables]).reshape(
+        len(tables), size, size
     )
+    return Scoring(
+        formulas,
+        gains,
+        first_sum,
+        np.array(sorted(kept), np.int64),
+        np.array(needed, np.int64),
+        means,
+        growth,
+    )
+
+
+def _mean_ranks(measure: Measure) -> np.ndarray:
+    """The exact order of all means of two values, for values with more digits than floats can add.
+
+    Rounding up and down is exact too, but then equal means cannot prune, and Ms is full of those.
+    """
+    values = np.unique(measure.units)
+    low, high = np.triu_indices(len(values))
+    table = np.zeros((len(values), len(values)))
+    table[low, high] = table[high, low] = ranks(measure.in_steps(values[low] + values[high]))
+    return table
 
 
 def _precision(data: Dataset, measure: Measure) -> tuple[float, float, float]:

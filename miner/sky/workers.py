@@ -92,15 +92,16 @@ def find_candidates(layout: Layout, depth: int, control: Control) -> tuple[Batch
             if worker.finished or control.halted:
                 return
             worker.catch_up(news)
-            if worker.held > 2 * MOST_PATTERNS // len(workers):
+            if worker.held > 2 * MOST_PATTERNS:
                 worker.sift()
-                _check_size(worker.held * len(workers))
+                _check_size(worker.held)
             control.done = max(0, min(int(problem.claims[-1]), problem.roots) - len(workers)) / problem.roots
 
     control.in_parallel(work)
     for worker in workers:
         worker.catch_up(news)
         worker.sift()
+    _check_size(sum(worker.held for worker in workers))
     return _join([worker.batches[0] for worker in workers]), all(worker.finished for worker in workers)
 
 
