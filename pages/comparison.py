@@ -27,6 +27,9 @@ aside(
 choices = ["Mr, as in the paper", "My question"]
 choice = st.segmented_control("Skyminer's rules", choices, required=True, **pick.kept("compared", choices[0]))
 if choice == choices[0]:
+    st.caption(
+        "This leaves the sidebar's question and constraints aside, except for items that are left out."
+    )
     paper = replace(asked.query, search=Search(miner.MR), sides=Sides())
     answer = runs.wait_for(
         runs.start("paper", (), lambda *control: paper.answer(data, *control)), "Searching"
@@ -37,7 +40,7 @@ else:
     answer = shell.answer()
 rules = answer.item_rules.rules
 if not len(rules):
-    widgets.nothing_found("rules", len(answer.sky))
+    widgets.nothing_found("rules between items to compare", len(answer.sky))
     st.stop()
 widgets.say_if_capped(answer.item_rules)
 
@@ -78,7 +81,10 @@ except miner.LimitError as error:
     st.stop()
 
 total = f"{len(rivals):,}" if rivals.complete else f"over {len(rivals):,}"
-headline.title(f"{counted(len(rules), 'rules')} instead of {total}", anchor=False)
+as_many = rivals.complete and len(rivals) == len(rules)
+headline.title(
+    f"{counted(len(rules), 'rules')} {'either way' if as_many else f'instead of {total}'}", anchor=False
+)
 if not front.complete:
     runs.flag_incomplete(
         "threshold", "It was stopped, so the plots have only the best threshold rules found by then."

@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 import miner
@@ -79,22 +81,14 @@ else:
     starred = set()
     st.caption("No class is starred, because the Rules page has no skypatterns yet.")
 
-clicked_in, chosen = pick.get("lattice class", (None, 0))
-if clicked_in != run.id:  # a click on another lattice means nothing here
-    own = lattice.holding(set(antecedent) & set(lattice.data.items))
-    chosen = int(own[0]) if focus and len(own) else min(1, len(lattice) - 1)
-
-
-def choose(boxes: list[int]) -> None:
-    if boxes:
-        pick.set("lattice class", (run.id, boxes[0]))
-
-
+chosen = lattice_browser.chosen_class(lattice, focus, antecedent)
 shown = lattice_browser.classes_to_draw(lattice, chosen, *view)
 if len(shown):
+    chosen = chosen if chosen in shown else int(shown[0])
+    choose = partial(lattice_browser.choose_class, lattice, focus)
     widgets.plot(lattice_plot(lattice, shown, chosen, starred), "lattice-plot", choose)
+    lattice_browser.show_class(lattice, chosen)
 else:
     st.info("No class has this item at this support. Lower the least support.")
-lattice_browser.show_class(lattice, chosen)
 st.header("The whole lattice as tables", anchor=False)
 lattice_browser.show_tables(lattice, support_key)

@@ -46,7 +46,7 @@ if len(sky):
     lines = table(sky.take(np.arange(min(len(sky), MOST_POINTS))))
     names, values = list(titles.values()), lines[list(titles.values())]
     if view == views[0]:
-        chart, menus = st.columns([4, 1])
+        chart, menus = st.columns([3, 1])
         ranked = [titles[name] for name in telling_first(list(titles))]
         x, y, colour = (
             menus.selectbox(label, names, **pick.kept(f"{label} {names}", ranked[place % len(names)]))

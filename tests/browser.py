@@ -5,7 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)  # a first run compiles
+expect.set_options(timeout=90_000)  # a first run compiles
 
 
 class Tab:

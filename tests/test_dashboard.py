@@ -119,9 +119,7 @@ def test_the_biologist_with_yeast(tab, tmp_path):
 
     tab.page.reload()
     tab.settle().go("Rules").shows("genes with carbohydrate metabolic process")
-    tab.ask("Annotations only").ask("What sets this class apart?").choose("Class", "A pasted list").shows(
-        "Paste the names"
-    )
+    tab.ask("What sets this class apart?").choose("Class", "A pasted list").shows("Paste the names")
     tab.type("Their names", "HSP104 tps2, TSL1\nNTH1 PGM2 NOSUCHGENE").shows("in the list = yes").shows(
         "'NOSUCHGENE'"
     )
@@ -135,6 +133,22 @@ def test_what_makes_a_mushroom_poisonous(tab, tmp_path):
     tab.ask("Leave out items that all rows have")
     expect(read_report(tab, tmp_path).get_by_text("Odor=foul").first).to_be_visible()
     expect(tab.main.locator("code")).to_contain_text("without(['VeilType=partial'])")
+
+
+def test_typed_names_and_open_options_are_respected(tab):
+    tab.open().press("Expert options")
+    tab.sidebar.get_by_role("combobox", name="Exclude").press_sequentially("ham", delay=50)
+    tab.page.wait_for_timeout(500)
+    tab.page.keyboard.press("Enter")
+    tab.page.keyboard.press("Escape")
+    expect(tab.settle().sidebar.get_by_label("Depth", exact=True)).to_be_visible()
+    expect(tab.go("Export").main.locator("code")).to_contain_text("without(['ham'])")
+
+    tab.choose("Data", "Titanic").go("Rules").press("Expert options").choose("Allowed in “if”", "sex=female")
+    tab.shows("1 rule from").shows("rows with sex=female").press("Open the lattice of these items").shows(
+        "Only the items"
+    )
+    expect(tab.choose("Exclude", "sex=female").main).not_to_contain_text("Only the items")
 
 
 def test_ms_runs_on_data_without_values_or_class(tab, tmp_path):
@@ -162,9 +176,9 @@ def test_from_an_order_spreadsheet_to_rules(tab, shared, tmp_path):
     book = tmp_path / "online_retail_small.xlsx"
     book.write_bytes((shared / "data" / "files" / book.name).read_bytes())
     tab.open("data").upload("data", book).shows("61 baskets and 835 items")
-    tab.press("Preview the file, and correct how it is read").choose("Item", "StockCode").press(
-        "Read it again"
-    )
+    tab.ask("What goes together strongly?").press("Preview the file, and correct how it is read")
+    tab.choose("Item", "StockCode").press("Read it again")
+    expect(tab.sidebar.get_by_role("radio", name="strongly")).to_be_checked()
     tab.shows(re.compile("Read as .*StockCode")).press("See the rules").shows(
         re.compile(r"\d+ rules from \d+ skypatterns")
     )
@@ -201,7 +215,9 @@ def test_the_lattice_and_the_comparison(tab, tmp_path):
     tab.click_on(tab.plot("lattice-plot").locator(".bartext").filter(has_text="A | F"))
     tab.shows("(its closed itemset): A + C + D + E + F").shows("Exact rules (3)")
     expect(tab.main.locator("table").first.locator("tbody tr").first).to_contain_text("C + D + E + F")
-    tab.choose("Show", "Around the chosen class").shows("of the 4 at or next to the chosen one")
+    tab.type("Least confidence, %", 70).shows("Exact rules (3)").choose(
+        "Show", "Around the chosen class"
+    ).shows("of the 4 at or next to the chosen one")
     assert len(pd.read_csv(tab.press("Negative border").download("This table (CSV)", tmp_path))) == 4
     assert tab.download("The lattice (GraphML)", tmp_path).read_text().count("<edge ") == 12
 
@@ -269,7 +285,7 @@ def test_markup_in_names_stays_text(tab, tmp_path):
     )
     expect(tab.plot("frequencies")).to_contain_text("<b>x</b>")
     tab.go("Rules").shows(MARKUP[3]).shows(MARKUP[4])
-    expect(tab.press("Network").plot("network")).to_contain_text("<b>x</b>")
+    expect(tab.press("Network").plot("network")).to_contain_text("</script><img")
     for title in PAGES:
         assert not tab.go(title).main.locator("img, .katex").count()
     report = read_report(tab, tmp_path)
@@ -285,7 +301,7 @@ def test_markup_in_names_stays_text(tab, tmp_path):
         ("rules", "46 rules"),
         ("patterns", "21 skypatterns"),
         ("lattice", "Showing all 40 classes"),
-        ("comparison", "2 rules instead of"),
+        ("comparison", "2 rules either way"),
         ("data", "9,835 baskets"),
         ("genes", "not about genes"),
         ("export", "46 rules"),

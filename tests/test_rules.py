@@ -47,6 +47,9 @@ def test_agrees_with_brute_force(seed):
 
     predictions = miner.class_rules(sky)
     assert pairs(predictions) == {(left, frozenset(["yes"])) for left in oracle.class_rules(patterns, "yes")}
+    assert pairs(miner.class_rules(sky, antecedent=lefts)) == {
+        rule for rule in pairs(predictions) if rule[0] <= lefts
+    }
     members = oracle.class_rows("yes")
     for row in predictions.to_frame().itertuples():
         confidence = len(oracle.cover(row.antecedents) & members) / oracle.support(row.antecedents)

@@ -144,14 +144,11 @@ def _search(data: miner.Dataset, options: argparse.Namespace, progress: Progress
     if options.command == "patterns":
         return sky
     limits = _given(options, ["max_antecedent", "threads"])
-    if options.class_rules:
-        if options.antecedent or options.consequent:
-            raise miner.MinerError("--class-rules takes no sides. Use --without to keep items out of them.")
-        return miner.class_rules(sky, **limits)
-    sides: dict[str, Any] = {
-        side: _items(data, names) for side, names in _given(options, ["antecedent", "consequent"]).items()
-    }
-    return miner.sky_rules(sky, **sides, **limits)
+    for side, names in _given(options, ["antecedent", "consequent"]).items():
+        limits[side] = _items(data, names)
+    if options.class_rules and options.consequent:
+        raise miner.MinerError("With --class-rules the consequent is the class. Leave --consequent out.")
+    return miner.class_rules(sky, **limits) if options.class_rules else miner.sky_rules(sky, **limits)
 
 
 def _lattice(data: miner.Dataset, options: argparse.Namespace, progress: Progress) -> Any:

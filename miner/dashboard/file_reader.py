@@ -65,7 +65,8 @@ def show_upload() -> None:
             "Read it this way", type="primary", on_click=_try, args=[attempt.options | readings[reading]]
         )
     elif attempt.error:
-        notice(f"{attempt.error} The data that you had is unchanged.", "error")
+        hint = " If the item values belong to other data, remove them." if values else ""
+        notice(f"{attempt.error}{hint} The data that you had is unchanged.", "error")
     if attempt.top:
         with st.expander("Preview the file, and correct how it is read", expanded=attempt.error is not None):
             st.dataframe(attempt.top.head.iloc[:, :100], hide_index=True, height=220)

@@ -35,6 +35,24 @@ def view_controls() -> tuple[str, int, list[str]]:
     )
 
 
+def choose_class(lattice: Lattice, focus: object, boxes: list[int]) -> None:
+    """The class is kept by its items, which outlast a change of support or confidence."""
+    if boxes:
+        closed = lattice.classes.take(np.array(boxes[:1])).to_frame()["itemsets"][0]
+        shell.pickers().set("lattice class", (focus, closed))
+
+
+def chosen_class(lattice: Lattice, focus: object, antecedent: tuple[str, ...]) -> int:
+    """The class that was clicked, or else that of the rule in focus, or else the commonest after ∅'s."""
+    clicked_under, items = shell.pickers().get("lattice class", (False, None))
+    if clicked_under != focus:
+        items = antecedent or None
+    found: np.ndarray | list = (
+        lattice.holding(items) if items is not None and set(items) <= set(lattice.data.items) else []
+    )
+    return int(found[0]) if len(found) else min(1, len(lattice) - 1)
+
+
 def classes_to_draw(lattice: Lattice, chosen: int, view: str, most: int, named: list[str]) -> np.ndarray:
     pick = shell.pickers()
     if view == VIEWS[0]:
@@ -60,7 +78,7 @@ def show_class(lattice: Lattice, position: int) -> None:
     found = lattice.classes.take(np.array([position])).to_frame().iloc[0]
     generators = [listing(data, generator) for generator in found["generators"][:20]]
     more = f" | and {len(found['generators']) - 20:,} more" if len(found["generators"]) > 20 else ""
-    shared = listing(data, found["itemsets"], 100) if found["itemsets"] else "nothing"
+    shared = listing(data, found["itemsets"], 20) if found["itemsets"] else "nothing"
     notice(
         f"The chosen class has {counted(found['count'], data.row_noun)}. What they all have (its closed "
         f"itemset): {shared}.",

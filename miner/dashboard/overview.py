@@ -8,7 +8,7 @@ from miner.dashboard import shell, widgets
 from miner.dashboard.text import aside, notice
 from miner.genes.links import item_url
 from miner.plots.data import frequency_plot
-from miner.words import counted, number
+from miner.words import counted, number, singular
 
 MOST_ITEMS = 20_000
 
@@ -20,7 +20,7 @@ def show_summary() -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         notice(
             f"{source.title}. {counted(len(data), data.row_noun)} and {counted(len(data.items), 'items')}, "
-            f"with {number(len(data.rows.items) / len(data))} items each on average."
+            f"with an average of {number(len(data.rows.items) / len(data))} per {singular(data.row_noun)}."
         )
         if st.button("See the rules", type="primary"):
             st.switch_page("pages/rules.py")

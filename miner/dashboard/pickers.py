@@ -48,7 +48,7 @@ class Pickers:
         """A menu of items that also takes typed names and patterns. Pass what it gives to `selection`."""
         options.setdefault("placeholder", "Items, groups or a pattern" if groups else "Choose items")
         menu = [*(self._groups if groups else []), *self._items]
-        keywords = {"accept_new_options": True, "filter_mode": "contains", "select_all": False, **options}
+        keywords = {"accept_new_options": True, "select_all": False, **options}
         return st.multiselect(label, menu, **keywords, **self.kept(name, []))
 
     def item(self, label: str, name: str, **options: Any) -> list[str]:
@@ -57,7 +57,6 @@ class Pickers:
             label,
             menu,
             accept_new_options=True,
-            filter_mode="contains",
             **options,
             **self.kept(name, menu[0]),
         )

@@ -173,9 +173,11 @@ class Query:
         )
         if sky.target is None:
             return Answer(sky, item_rules, None)
-        return Answer(
-            sky, item_rules, _within_limit(lambda most: miner.class_rules(sky, most, **control), longest)
+        left = sides.get("antecedent")
+        class_rules = _within_limit(
+            lambda most: miner.class_rules(sky, most, antecedent=left, **control), longest
         )
+        return Answer(sky, item_rules, class_rules)
 
     def code(self, loading: str, original: Dataset, answer: Answer) -> str:
         """The Python lines that give this answer. `loading` is the expression that reads the data."""
@@ -194,7 +196,10 @@ class Query:
         if answer.class_rules:
             lines.append(
                 "class_rules = "
-                + rules("class_rules", Sides(max_antecedent=answer.class_rules.max_antecedent))
+                + rules(
+                    "class_rules",
+                    Sides(self.sides.antecedent, max_antecedent=answer.class_rules.max_antecedent),
+                )
             )
         return "\n".join(
             [*lines, f"print({'class_rules' if answer.class_rules else 'rules'}.to_frame())", ""]

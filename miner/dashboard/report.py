@@ -139,8 +139,8 @@ def _patterns(answer: Answer) -> list[str]:
     values = answer.values.head(MOST_LINES).rename(columns=lambda name: describe(name, data)[0])
     names = in_words(data, 50)(sky.patterns.take(np.arange(len(values))), data.items).rename("Pattern")
     parts += [_tag("p", "{}: {}".format(*describe(measure.name, data))) for measure in sky.measures]
-    axes = [describe(name, data)[0] for name in telling_first(list(answer.values))] * 3
-    plot = front_plot(names, values, *axes[:3])
+    axes = [describe(name, data)[0] for name in telling_first(list(answer.values))]
+    plot = front_plot(names, values, axes[0], axes[:2][-1], *axes[2:3])
     return [*parts, _plot(plot), _table(pd.concat([names, values], axis=1), len(sky))]
 
 

@@ -26,10 +26,13 @@ class Choice:
     rule: int | None = None
     picked: np.ndarray | None = None  # the rules under a click or box on a plot
     picks: int = 0
+    clears: int = 0
 
     def narrow(self, rules: np.ndarray | None) -> None:
         self.picked, self.picks = rules, self.picks + 1
-        if rules is not None:
+        if rules is None:
+            self.clears += 1
+        else:
             self.rule = int(rules[0])
 
 
@@ -85,7 +88,7 @@ def show_plots(ranking: Ranking, choice: Choice) -> None:
         with column:
             widgets.plot(
                 rule_plot(ranking, measure, choice.rule),
-                f"{measure}-plot-{choice.number}",
+                f"{measure}-plot-{choice.number}-{choice.clears}",
                 partial(narrow, first),
             )
             if first.nunique() > MOST_POINTS:
@@ -95,10 +98,12 @@ def show_plots(ranking: Ranking, choice: Choice) -> None:
 
 
 def show_network(ranking: Ranking) -> None:
+    sound = ranking.where(ranking.table["doubt"] == "")
+    ranking, kind = (sound, "well supported rules") if len(sound) else (ranking, "doubtful rules")
     figure, shown = network_plot(ranking)
     widgets.plot(figure, "network")
     st.caption(
-        f"Showing the first {shown:,} of {counted(len(ranking), 'rules')}. Arrows lead from the “if” items "
+        f"Showing the first {shown:,} of {counted(len(ranking), kind)}. Arrows lead from the “if” items "
         "to a rule, and on to its “then” items. Filter or sort to see others."
     )
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable
 from threading import Event, Thread
 from typing import Any, Generic, TypeVar
-from uuid import uuid4
 
 import streamlit as st
 
@@ -17,7 +16,7 @@ PATIENCE = 0.8  # seconds that a page waits before it shows progress in place of
 
 class Run(Generic[T]):
     def __init__(self, key: Hashable, work: Callable[[Progress, Event], T]) -> None:
-        self.key, self.id, self.done = key, uuid4().hex, 0.0
+        self.key, self.done = key, 0.0
         self.stop, self.finished = Event(), Event()
         self._result: Any = None
         Thread(target=self._work, args=[work], daemon=True).start()

@@ -52,6 +52,7 @@ def _ask(source: Source, query: Query) -> None:
     before = st.session_state.get("asked")
     if not isinstance(before, Asked) or (before.source, before.query.changes) != (source, query.changes):
         runs.forget_all()
+        pickers().set("lattice focus", None)  # that rule's items may be gone
         st.session_state["asked"] = Asked(source, query, query.changes.apply(source.data))
     elif before.query != query:
         runs.forget_all(but="lattice")  # which depends on the data alone

@@ -24,8 +24,8 @@ QUESTIONS = {
     "worth": ("Which are worth most?", "Ms"),
     "own": ("My own measures", ""),
 }
-SHAPES = ("Any", "Annotations ⇒ expression", "Expression ⇒ annotations", "Annotations only")
 EXCLUSIONS = ("Leave out", "Forbid")
+STEPS = {"support": 10.0, "area": 10.0, "length": 2.0, "all_lift": 1.0, "growth_rate": 1.0}
 NO_CLASS, BY_ITEM, BY_LIST = ("none",), ("item",), ("list",)
 
 
@@ -53,7 +53,7 @@ def ask(pick: Pickers) -> Callable[[], Query]:
         if target == BY_LIST
         else ""
     )
-    shape = _shape(pick)
+    shape = _shape(pick, target != NO_CLASS)
 
     include = pick.items("Must include", "include", groups=False, help="Every pattern holds all of these.")
     any_of = pick.items(
@@ -84,7 +84,7 @@ def ask(pick: Pickers) -> Callable[[], Query]:
         **pick.kept("everywhere", False),
     ):
         everywhere = ()
-    with st.expander("Expert options"):
+    with st.expander("Expert options", key="expert options", on_change="rerun"):
         limits = _limits(pick, measures, 1 if question in ("class", "worth") else 2)
         left = pick.items("Allowed in “if”", "antecedent", placeholder="Anything")
         right = pick.items("Allowed in “then”", "consequent", placeholder="Anything")
@@ -175,28 +175,27 @@ def _target(pick: Pickers, optional: bool) -> tuple[str, ...]:
     )
 
 
-def _shape(pick: Pickers) -> tuple[Selection, Selection, Selection]:
+def _shape(pick: Pickers, has_class: bool) -> tuple[Selection, Selection, Selection]:
     """For gene data: what stands on the left, what on the right, and what leaves the data."""
     nothing, groups = Selection(), set(pick.data.groups.values())
     if "expression" not in groups or len(groups) < 2:
         return nothing, nothing, nothing
-    expression, annotations = (
-        Selection(groups=("expression",)),
-        Selection(groups=tuple(sorted(groups - {"expression"}))),
-    )
+    expression = Selection(groups=("expression",))
+    annotations = Selection(groups=tuple(sorted(groups - {"expression"})))
+    shapes = {"Any": (nothing, nothing, nothing)}
+    if not has_class:  # with one, the class is the right side
+        shapes["Annotations ⇒ expression"] = (annotations, expression, nothing)
+        shapes["Expression ⇒ annotations"] = (expression, annotations, nothing)
+    shapes["Annotations only"] = (nothing, nothing, expression)
+    if has_class:
+        shapes["Expression only"] = (nothing, nothing, annotations)
     shape = st.radio(
         "Shape of the rules",
-        SHAPES,
+        shapes,
         help="A shape with an arrow also makes every pattern hold an item of each side.",
-        **pick.kept("shape", SHAPES[pick.data.expression is not None]),
+        **pick.kept(f"shape {has_class}", list(shapes)[pick.data.expression is not None]),
     )
-    sides = [
-        (nothing,) * 3,
-        (annotations, expression, nothing),
-        (expression, annotations, nothing),
-        (nothing, nothing, expression),
-    ]
-    return sides[SHAPES.index(shape)]
+    return shapes[shape]
 
 
 def _limits(pick: Pickers, measures: tuple[str, ...], length: int) -> dict[str, Any]:
@@ -246,7 +245,11 @@ def _limits(pick: Pickers, measures: tuple[str, ...], length: int) -> dict[str, 
     for measure in stepped:
         st.text(f"Step of {titles[measure]}")
         size = st.number_input(
-            "Step", 1e-9, format="%g", label_visibility="collapsed", **pick.kept(f"step {measure}", 0.1)
+            "Step",
+            1e-9,
+            format="%g",
+            label_visibility="collapsed",
+            **pick.kept(f"step {measure}", STEPS.get(measure, 0.01)),
         )
         steps.append((measure, size))
     return limits | {"steps": tuple(steps)}

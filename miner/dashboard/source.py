@@ -11,6 +11,20 @@ from miner.dashboard.text import notice
 from miner.samples import SAMPLES
 
 OWN = "own"  # the menu's entry for uploaded data
+# The settings that outlast reading the same files in another way. The others may no longer be valid choices.
+CARRIED = (
+    "question",
+    "shape",
+    "include",
+    "any",
+    "exclude",
+    "how",
+    "depth",
+    "length",
+    "antecedent",
+    "consequent",
+)
+_opened: set[str] = set()  # samples that this server has read, so that a link to one downloads nothing
 
 # What to look for, and the settings that show it.
 PRESETS: dict[str, tuple[str, dict[str, Any]]] = {
@@ -56,18 +70,19 @@ class Source:
 @st.cache_resource(show_spinner="Opening the sample…")
 def sample_source(name: str) -> Source:
     hint, preset = PRESETS.get(name, ("", {"question": "strong"}))
-    sample = SAMPLES[name]
-    return Source(
-        miner.sample(name), sample.title, f"miner.sample({name!r})", hint, sample.credit, preset, name
-    )
+    sample, data = SAMPLES[name], miner.sample(name)
+    _opened.add(name)
+    return Source(data, sample.title, f"miner.sample({name!r})", hint, sample.credit, preset, name)
 
 
 def adopt(source: Source) -> None:
     """Make uploaded data current. It stays on the menu while the user looks at samples."""
     state = st.session_state
-    if OWN in state:
-        for key in [key for key in state if str(key).startswith(f"{state[OWN].id} ")]:
-            del state[key]
+    if before := state.get(OWN):
+        for key in [key for key in state if str(key).startswith(f"{before.id} ")]:
+            value, name = state.pop(key), str(key).removeprefix(f"{before.id} ")
+            if before.title == source.title and name.startswith(CARRIED):
+                state[f"{source.id} {name}"] = value
     state[OWN], state["source name"] = source, OWN
 
 
@@ -82,11 +97,14 @@ def _open_chosen() -> None:
 
 
 def choose_source() -> Source:
-    """The data menu. A bundled sample is named in the address, so that a reload or a link returns to it."""
+    """The data menu. A sample is named in the address, so that a reload or a link returns to it."""
     state = st.session_state
     if "source name" not in state:
         linked = st.query_params.get("sample", "")
-        state["source name"] = linked if linked in SAMPLES and not SAMPLES[linked].remote else "groceries"
+        at_hand = linked in _opened or (linked in SAMPLES and not SAMPLES[linked].remote)
+        state["source name"] = linked if at_hand else "groceries"
+        if linked and not at_hand:
+            state["source error"] = "The linked sample is not on this computer. Pick it in the Data menu."
     titles = {OWN: f"Yours: {state[OWN].title}"} if OWN in state else {}
     titles |= {
         name: sample.title + (" (download)" if sample.remote else "") for name, sample in SAMPLES.items()

@@ -39,10 +39,13 @@ def uploader(
         replace(list({file.name: file for file in (kept if many else []) + new}.values()))
 
     st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=take, **options)
-    if kept:
+    for group in [[file] for file in kept] if many else [kept] * bool(kept):
         with st.container(horizontal=True, vertical_alignment="center"):
-            aside(", ".join(file.name for file in kept))
-            st.button("Remove", key=f"{key} remove", on_click=replace, args=[[]], type="tertiary")
+            aside(", ".join(file.name for file in group))
+            rest = [file for file in kept if file not in group]
+            st.button(
+                "Remove", key=f"{key} remove {group[0].name}", on_click=replace, args=[rest], type="tertiary"
+            )
     return kept
 
 

@@ -101,7 +101,7 @@ def rule_table(lines: pd.DataFrame, data: Dataset, **options: Any) -> None:
             title, help=meaning, format=formats.get(measure, "%.2f")
         )
     doubt = f"These come last: under {HANDFUL} {data.row_noun} follow them, or they do no better than chance."
-    columns |= {"doubt": st.column_config.TextColumn("Doubtful", help=doubt), "rules": "Rules in group"}
+    columns |= {"doubt": st.column_config.TextColumn("Doubtful", help=doubt, width=125), "rules": "In group"}
     order = [
         "if",
         "then",
@@ -121,7 +121,8 @@ def rule_table(lines: pd.DataFrame, data: Dataset, **options: Any) -> None:
 def _widths(lines: pd.DataFrame) -> list[int]:
     """Room for the two sides of the first rules, leaving the main measures in view."""
     wanted = np.array([6 * max([14, *lines[side].head(20).str.len()]) + 24 for side in ("if", "then")])
-    return np.minimum(wanted, np.maximum(300, 620 - wanted[::-1])).tolist()
+    room = 460 if "rules" in lines else 540
+    return np.minimum(wanted, np.maximum(room // 2, room - wanted[::-1])).tolist()
 
 
 def show_rows(data: Dataset, rows: np.ndarray) -> None:

@@ -13,6 +13,7 @@ from pyarrow import csv
 from miner.itemsets import Itemsets
 from miner.prince.lattice import Lattice
 from miner.results import Result, Spelling
+from miner.rules.table import Rules
 from miner.rules.threshold import ThresholdRules
 
 Table = Result | ThresholdRules
@@ -43,6 +44,8 @@ def _frames(result: Table, spell: Spelling) -> Iterator[pd.DataFrame]:
         frame = batch.to_frame(spell)
         if data.labels:
             frame = frame.join(batch.to_frame(labelled).filter(ITEMSET_COLUMNS).add_suffix("_labels"))
+        if isinstance(result, Rules) and result.target is not None:
+            frame["class"] = f"{{{data.class_name}}}"
         if not result.complete:
             frame["complete"] = False
         yield frame

@@ -85,7 +85,8 @@ def heat_map(data: Dataset, rows: np.ndarray) -> go.Figure:
             "tickvals": list(range(len(conditions))),
             "ticktext": conditions,
             "side": "top",
-            "tickfont_size": 10,
+            "tickfont_size": 10 if len(conditions) <= 50 else 8,
+            "tickangle": -90 if len(conditions) > 10 else 0,
         },
         yaxis={
             "tickvals": list(range(len(genes))),

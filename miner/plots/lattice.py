@@ -127,6 +127,7 @@ def lattice_plot(
 
 def _label(generators: list[str], letters: int) -> str:
     """Every generator if each fits a line; else the first, an item a line."""
+    letters = letters * 4 // 5 if generators[0].isupper() else letters  # capitals are wider
     if len(text := " | ".join(generators[:9])) <= letters and len(generators) <= 9:
         return plain(text)
     if 1 < len(generators) <= 3 and max(map(len, generators)) <= letters:

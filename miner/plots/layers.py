@@ -30,9 +30,9 @@ def layered(nodes: int, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.n
         best = min(best, (crossings(place, layer, edges), place.copy()), key=lambda scored: scored[0])
 
     place, x, y, width, floor = best[1], np.zeros(nodes), np.zeros(nodes), np.zeros(nodes), 0.0
-    leads_on = np.bincount(edges[:, 0], minlength=nodes) > 0
+    leads_on = np.bincount(edges[:, 0], minlength=nodes)
     for members in layers:
-        # In a folded layer, the nodes that lead upward take the top line, where their edges are in the open.
+        # In a folded layer, the nodes with most edges upward take the top line, where those are in the open.
         lines = np.array_split(
             members[np.argsort(leads_on[members], kind="stable")], -(-len(members) // PER_LINE)
         )

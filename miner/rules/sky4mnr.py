@@ -61,6 +61,7 @@ def class_rules(
     sky: Skyline,
     max_antecedent: int | None = None,
     *,
+    antecedent: Names | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
     stop: Event | None = None,
@@ -72,6 +73,7 @@ def class_rules(
     closed = closures(sky.data, sky.patterns, Control(threads=threads))
     in_class = np.repeat(sky.inside > 0, sky.patterns.lengths)
     patterns = Itemsets.from_lengths(sky.patterns.lengths * (sky.inside > 0), sky.patterns.items[in_class])
+    patterns = patterns if antecedent is None else patterns.only(sky.data.mask(antecedent))
 
     def keep(generators: Itemsets, counts: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         return counts[left] == sky.counts[right]

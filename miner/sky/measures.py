@@ -142,11 +142,13 @@ def _class_odds(data: Dataset, target: str | None) -> Fraction:
             fix = "The data has no classes: load it with a class column, make an item the class, or drop it"
         else:
             fix = f"Choose a target from {quoted(data.classes.categories)}"
-        raise MinerError(f"growth_rate compares a target class with the other {data.row_noun}. {fix}.")
+        raise MinerError(
+            f"The growth rate (growth_rate) compares a target class with the other {data.row_noun}. {fix}."
+        )
     inside = int(data.in_class(target).sum())
     if not 0 < inside < len(data):
         raise MinerError(
-            f"growth_rate needs {data.row_noun} both inside and outside the class {target!r}, "
+            f"The growth rate needs {data.row_noun} both inside and outside the class {target!r}, "
             f"but {inside:,} of {len(data):,} are in it."
         )
     return Fraction(len(data) - inside, inside)
