@@ -266,6 +266,18 @@ def test_stop_two_tabs_and_cancelling(context, server, tmp_path):
     assert comes_to_rest()
 
 
+def test_memory_stays_bounded_over_many_runs(tab, server, shared):
+    tab.open("data").upload("data", shared / "data" / "benchmarks" / "chess.dat").go("Rules").press(
+        "Expert options"
+    )
+    megabytes = []
+    for run in range(18):  # each result takes about 25 MB
+        tab.type("Depth", 19 + run % 2)
+        megabytes.append(psutil.Process(server[1]).memory_info().rss / 2**20)
+    tab.shows("186,523 rules")
+    assert min(megabytes[-3:]) < max(megabytes[:5]) + 150
+
+
 def test_every_page_copes_with_no_results_and_with_contradictions(tab, tmp_path):
     tab.open("data").upload("data", write(tmp_path, "lonely.csv", "abc"))
     tab.go("Rules").shows("Loosen them in the sidebar")

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from miner.dashboard import shell, widgets
+from miner.dashboard.callbacks import latest
 from miner.plots.network import network_plot
 from miner.plots.rules import MOST_POINTS, rule_plot, spots
 from miner.rules.ranking import Ranking
@@ -135,7 +136,7 @@ def show_table(ranking: Ranking, choice: Choice, grouped: bool) -> None:
         lines,
         ranking.rules.data,
         key=key,
-        on_select=select,
+        on_select=latest("rule table", select),
         selection_mode="single-row-required",
         selection_default=default,
         height=height,

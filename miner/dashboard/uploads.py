@@ -5,8 +5,11 @@ from io import BytesIO
 from typing import Any
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from miner import Dataset, MinerError
+from miner.dashboard.callbacks import latest
 from miner.dashboard.query import call
 from miner.dashboard.source import Source, adopt
 from miner.dashboard.text import aside
@@ -34,17 +37,31 @@ def uploader(
         state[f"{key} files"], state[f"{key} turn"] = files, turn + 1  # a new key empties the widget
         on_change()
 
+    def remove(names: list[str]) -> None:
+        replace([file for file in kept if file.name not in names])
+
     def take() -> None:
-        new = [Upload(file.name, file.getvalue()) for file in state[f"{key}-{turn}"]]
+        new, session = [], get_script_run_ctx()
+        for file in state[f"{key}-{turn}"]:
+            new.append(Upload(file.name, file.getvalue()))
+            # Or Streamlit would hold every file until the tab closes.
+            if session and isinstance(session.uploaded_file_mgr, MemoryUploadedFileManager):
+                session.uploaded_file_mgr.remove_file(session.session_id, file.file_id)
         replace(list({file.name: file for file in (kept if many else []) + new}.values()))
 
-    st.file_uploader(label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=take, **options)
+    st.file_uploader(
+        label, accept_multiple_files=True, key=f"{key}-{turn}", on_change=latest(key, take), **options
+    )
     for group in [[file] for file in kept] if many else [kept] * bool(kept):
         with st.container(horizontal=True, vertical_alignment="center"):
             aside(", ".join(file.name for file in group))
-            rest = [file for file in kept if file not in group]
+
             st.button(
-                "Remove", key=f"{key} remove {group[0].name}", on_click=replace, args=[rest], type="tertiary"
+                "Remove",
+                key=f"{key} remove {group[0].name}",
+                on_click=latest(f"{key} remove", remove),
+                args=[[file.name for file in group]],
+                type="tertiary",
             )
     return kept
 

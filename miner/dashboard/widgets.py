@@ -10,6 +10,7 @@ import streamlit as st
 
 from miner import Dataset
 from miner.dashboard import shell
+from miner.dashboard.callbacks import latest
 from miner.dashboard.glossary import RULE_MEASURES, describe
 from miner.dashboard.query import RuleSet
 from miner.dashboard.text import code_span, notice
@@ -29,7 +30,10 @@ MEDIA = {
 
 
 def plot(figure: go.Figure, key: str, on_pick: Callable[[list[int]], None] | None = None) -> None:
-    """`on_pick` gets the `customdata` of the points that were clicked or boxed."""
+    """`on_pick` gets the `customdata` of the points that were clicked or boxed.
+
+    The key's first word names the plot; the rest may change to clear its selection.
+    """
     tools = ["toImage", "zoom2d", "pan2d", *(["select2d"] if on_pick else []), "resetScale2d"]
     config = {"displaylogo": False, "modeBarButtons": [tools]}
     if on_pick is None:
@@ -40,7 +44,13 @@ def plot(figure: go.Figure, key: str, on_pick: Callable[[list[int]], None] | Non
         points = st.session_state[key]["selection"]["points"]
         on_pick([int(np.ravel(point["customdata"])[0]) for point in points if "customdata" in point])
 
-    st.plotly_chart(figure, key=key, config=config, on_select=picked, selection_mode=("points", "box"))
+    st.plotly_chart(
+        figure,
+        key=key,
+        config=config,
+        on_select=latest(key.partition("-")[0], picked),
+        selection_mode=("points", "box"),
+    )
 
 
 def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -> None:
