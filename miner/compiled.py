@@ -75,3 +75,10 @@ def grown(array: np.ndarray, size: int) -> np.ndarray:
     for position in range(len(array)):
         larger[position] = array[position]
     return larger
+
+
+@step
+def copy_into(source: Any, target: Any) -> None:
+    """Slice assignment would allocate."""
+    for position in range(len(source)):
+        target[position] = source[position]

@@ -17,6 +17,11 @@ from miner.errors import unknown
 from miner.io import export
 from miner.samples import FOLDER
 
+WRITERS: dict[str, Any] = {
+    "csv": export.write_csv,
+    "json": export.write_json,
+    "graphml": export.write_graphml,
+}
 MEASURE_SETS = {"mr": miner.MR, "mr+lift": miner.MR_LIFT, "mr_lift": miner.MR_LIFT}
 
 
@@ -162,5 +167,5 @@ def _write(result: Any, options: argparse.Namespace) -> None:
     if options.format == "xlsx":
         sys.stdout.buffer.write(export.as_bytes(export.write_xlsx, {result.noun: result}))
     else:
-        getattr(export, f"write_{options.format}")(result, sys.stdout.buffer)
+        WRITERS[options.format](result, sys.stdout.buffer)
     sys.stdout.buffer.flush()

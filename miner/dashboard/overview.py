@@ -32,6 +32,11 @@ def show_contents() -> None:
     commonest, every, rows = st.tabs(["Commonest items", "All items", f"First {data.row_noun}"])
     with commonest:
         widgets.plot(frequency_plot(data), "frequencies")
+        first = int(data.counts.argmax())
+        aside(
+            f"{data.label(data.items[first])} is in {counted(data.counts[first], data.row_noun)}. Items this "
+            "common turn up in many rules; exclude them to see past them."
+        )
     with every:
         top = np.argsort(-data.counts, kind="stable")[:MOST_ITEMS]
         names = pd.Series([data.items[item] for item in top], dtype=object)

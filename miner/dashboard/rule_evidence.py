@@ -22,7 +22,8 @@ def show_evidence(answer: Answer, ranking: Ranking, rule: int, evidence: Evidenc
         links(pages)
     left, right = st.columns(2)
     with left:
-        st.dataframe(evidence.two_by_two().style.format("{:,}"))
+        counts = evidence.two_by_two()
+        st.dataframe(counts, column_config=dict.fromkeys(counts, st.column_config.NumberColumn(format="%,d")))
         st.caption(
             f"{data.row_noun.capitalize()}, by what they have. The “then” is in "
             f"{percent(len(following) / evidence.left.sum())} of those with the “if”, and in "

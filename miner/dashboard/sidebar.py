@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import streamlit as st
 
 import miner
+from miner.dashboard import expert
 from miner.dashboard.glossary import describe
 from miner.dashboard.pickers import Pickers
 from miner.dashboard.query import Changes, Query, Search, Selection, Sides
@@ -24,8 +24,6 @@ QUESTIONS = {
     "worth": ("Which are worth most?", "Ms"),
     "own": ("My own measures", ""),
 }
-EXCLUSIONS = ("Leave out", "Forbid")
-STEPS = {"support": 10.0, "area": 10.0, "length": 2.0, "all_lift": 1.0, "growth_rate": 1.0}
 NO_CLASS, BY_ITEM, BY_LIST = ("none",), ("item",), ("list",)
 
 
@@ -53,7 +51,7 @@ def ask(pick: Pickers) -> Callable[[], Query]:
         if target == BY_LIST
         else ""
     )
-    shape = _shape(pick, target != NO_CLASS)
+    shape_left, shape_right, shape_without = _shape(pick, target != NO_CLASS)
 
     include = pick.items("Must include", "include", groups=False, help="Every pattern holds all of these.")
     any_of = pick.items(
@@ -62,39 +60,13 @@ def ask(pick: Pickers) -> Callable[[], Query]:
         help="Every pattern holds one or more of these. A pattern such as `PMID:*` stands for every name "
         "that fits.",
     )
-    exclude = pick.items(
-        "Exclude", "exclude", help="A pattern such as `PMID:*` stands for every name that fits."
-    )
-    how = (
-        st.radio(
-            "How to exclude",
-            EXCLUSIONS,
-            horizontal=True,
-            help="**Leave out** takes the items out of the data. **Forbid**, as in the paper, keeps them in "
-            "the data but out of patterns: a pattern that always comes with one is lost, and a rule's “then” "
-            "may still show one.",
-            **pick.kept("how", EXCLUSIONS[0]),
-        )
-        if exclude
-        else EXCLUSIONS[0]
-    )
-    everywhere = tuple(data.items[item] for item in np.flatnonzero(data.counts == len(data)))
-    if everywhere and not st.checkbox(
-        f"Leave out items that all {data.row_noun} have ({len(everywhere):,})",
-        **pick.kept("everywhere", False),
-    ):
-        everywhere = ()
+    left_out, forbidden, everywhere = _exclusions(pick)
     with st.expander("Expert options", key="expert options", on_change="rerun"):
-        limits = _limits(pick, measures, 1 if question in ("class", "worth") else 2)
-        left = pick.items("Allowed in “if”", "antecedent", placeholder="Anything")
-        right = pick.items("Allowed in “then”", "consequent", placeholder="Anything")
-        longest = st.number_input(
-            "Most items in “if”", 1, placeholder="No limit", **pick.kept("longest", None)
-        )
+        limits = expert.limits(pick, measures, 1 if question in ("class", "worth") else 2)
+        left, right, longest = expert.sides(pick)
 
     def query() -> Query:
-        excluded, (shape_left, shape_right, shape_without) = pick.selection(exclude), shape
-        without = Selection(everywhere) + shape_without + (excluded if how == EXCLUSIONS[0] else Selection())
+        without = everywhere + shape_without + pick.selection(left_out)
         changes = Changes(
             without,
             _one_item(pick, class_item),
@@ -106,7 +78,7 @@ def ask(pick: Pickers) -> Callable[[], Query]:
             None if target == NO_CLASS else "yes" if target in (BY_ITEM, BY_LIST) else target[1],
             pick.selection(focus + include),
             tuple(filter(None, [pick.selection(any_of), shape_left, shape_right])),
-            excluded if how == EXCLUSIONS[1] else Selection(),
+            pick.selection(forbidden),
             **limits,
         )
         sides = Sides(pick.selection(left) or shape_left, pick.selection(right) or shape_right, longest)
@@ -198,61 +170,28 @@ def _shape(pick: Pickers, has_class: bool) -> tuple[Selection, Selection, Select
     return shapes[shape]
 
 
-def _limits(pick: Pickers, measures: tuple[str, ...], length: int) -> dict[str, Any]:
-    data = pick.data
-    limits = {
-        "depth": st.number_input(
-            "Depth",
-            1,
-            100_000,
-            help="Keep the patterns that fewer than this many others beat.",
-            **pick.kept("depth", 1),
-        ),
-        "min_length": st.number_input(
-            "Least length",
-            1,
-            100_000,
-            help="The fewest items in a pattern.",
-            **pick.kept(f"length {length}", length),
-        ),
-        "min_support": st.number_input(
-            f"Least support, in {data.row_noun}",
-            1,
-            len(data),
-            help="1 is no threshold.",
-            **pick.kept("support", 1),
-        ),
-        "time_limit": st.number_input(
-            "Time limit, in seconds", 1, 1_000_000, placeholder="None", **pick.kept("time", None)
-        ),
-        "lookahead": st.checkbox(
-            "Look ahead",
-            help="ClosedSky's second filtering rule. The results are the same.",
-            **pick.kept("lookahead", False),
-        ),
-    }
-    titles = {measure: describe(measure, data)[0] for measure in measures}
-    stepped = st.multiselect(
-        "Compare in steps",
-        titles,
-        format_func=titles.__getitem__,
-        placeholder="Exactly",
-        select_all=False,
-        help="Values within one step tie, which usually leaves fewer patterns.",
-        **pick.kept(f"stepped {measures}", []),
-    )
-    steps = []
-    for measure in stepped:
-        st.text(f"Step of {titles[measure]}")
-        size = st.number_input(
-            "Step",
-            1e-9,
-            format="%g",
-            label_visibility="collapsed",
-            **pick.kept(f"step {measure}", STEPS.get(measure, 0.01)),
+def _exclusions(pick: Pickers) -> tuple[list[str], list[str], Selection]:
+    """What is left out, what is forbidden, and the items of every row if those go too."""
+    data, forbid = pick.data, False
+    if chosen := pick.items(
+        "Exclude", "exclude", help="A pattern such as `PMID:*` stands for every name that fits."
+    ):
+        meaning = (
+            "**Leave out** takes the items out of the data. **Forbid**, as in the paper, keeps them in the "
+            "data but out of patterns: a pattern that always comes with one is lost, and a rule's “then” may "
+            "still show one."
         )
-        steps.append((measure, size))
-    return limits | {"steps": tuple(steps)}
+        ways = ["Leave out", "Forbid"]
+        forbid = (
+            st.radio("How to exclude", ways, horizontal=True, help=meaning, **pick.kept("how", ways[0]))
+            == ways[1]
+        )
+    everywhere = tuple(data.items[item] for item in np.flatnonzero(data.counts == len(data)))
+    label = f"Leave out items that all {data.row_noun} have ({len(everywhere):,})"
+    dropped = Selection(
+        everywhere if everywhere and st.checkbox(label, **pick.kept("everywhere", False)) else ()
+    )
+    return ([], chosen, dropped) if forbid else (chosen, [], dropped)
 
 
 def _one_item(pick: Pickers, chosen: list[str]) -> str | None:

@@ -1,4 +1,4 @@
-"""What the figures share. The colours are Okabe and Ito's, which stay apart under colour blindness."""
+"""What the figures share. Blue and orange stay apart under colour blindness."""
 
 import html
 import math
@@ -11,7 +11,7 @@ import plotly.graph_objects as go
 
 from miner.words import number
 
-BLUE, ORANGE, GREEN, PINK, GREY = "#2B8CCB", "#E69F00", "#009E73", "#CC79A7", "#8C939D"
+BLUE, ORANGE, GREY = "#2B8CCB", "#E69F00", "#8C939D"
 FAINT = "rgba(140, 147, 157, 0.4)"
 
 

@@ -98,10 +98,9 @@ class Lattice:
     def rules_from(self, position: int) -> tuple[Rules, Rules]:
         """The exact and the approximate rules whose antecedent is in this class."""
         inside = self.structure.classes.class_of == position
-        exact, approximate = self.exact_rules, self.approximate_rules
-        return exact.take(np.flatnonzero(inside[exact.left])), approximate.take(
-            np.flatnonzero(inside[approximate.left])
-        )
+        bases = self.exact_rules, self.approximate_rules
+        exact, approximate = (rules.take(np.flatnonzero(inside[rules.left])) for rules in bases)
+        return exact, approximate
 
     def to_frame(self) -> pd.DataFrame:
         return self.classes.to_frame()
@@ -144,7 +143,6 @@ def from_structure(
 
     A half-built lattice would have wrong edges, so Stop gives its drawable top, which is right throughout.
     """
-
     check_dataset(data)
 
     def attempt(support: int, most: Limits, control: Control, complete: bool = True) -> T:

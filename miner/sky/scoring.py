@@ -138,3 +138,11 @@ def fewest_outside(formula: Any, inside: int, growth: float) -> float:
     if formula.over:
         return np.floor(inside * formula.times / ((growth + 1) * formula.over)) + (growth < np.inf)
     return np.ceil(inside / growth) if inside else 0.0
+
+
+@step
+def score_all(
+    scoring: Scoring, inside: int, outside: int, length: float, least: Any, most: Any, lean: float, point: Any
+) -> None:
+    for measure in range(len(point)):
+        point[measure] = score(scoring, measure, inside, outside, length, least, most, lean)
