@@ -43,7 +43,7 @@ _covers: WeakKeyDictionary[Dataset, Covers] = WeakKeyDictionary()
 def covers_of(data: Dataset) -> Covers:
     if data not in _covers:
         lines = max(MATRIX_BYTES, 8 * len(data.rows.items)) // (8 * words_for(len(data)))
-        common = np.argsort(-data.counts)[:lines]
+        common = data.commonest(lines)
         line_of = np.full(len(data.items), -1)
         line_of[common] = np.arange(len(common))
         columns, rows = data.columns, data.rows

@@ -121,6 +121,10 @@ class Dataset:
         marked[self.numbers(items)] = True
         return marked
 
+    def commonest(self, most: int) -> np.ndarray:
+        """The numbers of the most frequent items, in that order."""
+        return np.argsort(-self.counts, kind="stable")[:most]
+
     def label(self, item: str) -> str:
         return self.labels.get(item, item)
 

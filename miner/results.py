@@ -40,6 +40,9 @@ class Result(ABC):
     def __repr__(self) -> str:
         return f"<{len(self):,} {self.noun}{'' if self.complete else ', incomplete'}>"
 
+    def head(self, most: int) -> Self:
+        return self.take(np.arange(min(len(self), most)))
+
     def batches(self) -> Iterator[Self]:
         """The same result in one or more parts, each small enough for a frame."""
         for start in range(0, len(self) or 1, BATCH):

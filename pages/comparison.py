@@ -13,6 +13,7 @@ from miner.dashboard.text import aside, notice
 from miner.options import Share
 from miner.plots.rules import MOST_POINTS, comparison_plot
 from miner.rules.comparison import implied_thresholds
+from miner.rules.ranking import Ranking
 from miner.words import counted
 
 asked, pick = shell.asked(), shell.pickers()
@@ -96,12 +97,15 @@ elif len(rivals) <= len(rules) and choice == choices[0]:
         "Under Mr this data has only very common patterns, which thresholds find as well. Choose “My "
         "question” to compare on rarer ones."
     )
+best, theirs = Ranking.of(rules.front()), Ranking.of(front)
 for column, measure in zip(st.columns(2), ("confidence", "lift"), strict=True):
     with column:
-        widgets.plot(comparison_plot(rules, front, measure), f"comparison-{measure}")
+        widgets.plot(
+            comparison_plot(answer.item_rules.ranking, best, theirs, measure), f"comparison-{measure}"
+        )
 st.caption(
     f"“Best” rules are those that no other beats on support, confidence and lift together: {len(front):,} of "
-    f"the threshold rules, and {len(rules.front()):,} of Skyminer's. A diamond inside a square is among the "
+    f"the threshold rules, and {len(best):,} of Skyminer's. A diamond inside a square is among the "
     "best of both."
     + (f" Each kind shows up to {MOST_POINTS:,} points." if max(len(rules), len(front)) > MOST_POINTS else "")
 )

@@ -1,4 +1,3 @@
-import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -43,7 +42,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     widgets.download_csv("CSV", "patterns", sky)
 
 if len(sky):
-    lines = table(sky.take(np.arange(min(len(sky), MOST_POINTS))))
+    lines = table(sky.head(MOST_POINTS))
     names, values = list(titles.values()), lines[list(titles.values())]
     if view == views[0]:
         chart, menus = st.columns([3, 1])
@@ -81,5 +80,5 @@ if chosen := pick.items("Name the items of a pattern that you expected", "why", 
     verdict = why_not(sky, items)
     notice(verdict.reason, "rule")
     if len(verdict.itemset):
-        rivals = table(verdict.rivals.take(np.arange(min(len(verdict.rivals), 20))))
+        rivals = table(verdict.rivals.head(20))
         show(pd.concat([table(verdict.itemset).assign(Which="yours"), rivals.assign(Which="beats it")]))

@@ -82,17 +82,11 @@ def _read(attempt: Attempt, files: list[Upload], values: list[Upload]) -> None:
             raise miner.MinerError("A .names file only names items. Drop it together with its .dat file.")
         extras = {"names": at_most_one(names, "names file"), "values": at_most_one(values, "table of values")}
         attempt.top = preview(source, attempt.options.get("sheet"))
+        keywords = {"source": source, **attempt.options, **extras}
+        given = {name: value for name, value in keywords.items() if value not in (None, [])}
+        attempt.options = dict(read_and_adopt(miner.load, source.name, given).reading)
     except miner.MinerError as error:
         attempt.error = error.with_traceback(None)
-        return
-    keywords = {"source": source, **attempt.options, **extras}
-    outcome = read_and_adopt(
-        miner.load, source.name, {name: value for name, value in keywords.items() if value not in (None, [])}
-    )
-    if isinstance(outcome, miner.MinerError):
-        attempt.error = outcome
-    else:
-        attempt.options = dict(outcome.reading)
 
 
 def _corrections(attempt: Attempt, top: Preview) -> None:

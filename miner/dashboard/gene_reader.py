@@ -54,15 +54,14 @@ def show_upload() -> None:
             "ontology": at_most_one(ontology, "ontology"),
         }
         title = ", ".join(file.name for file in matrix + annotations)
-        outcome = read_and_adopt(
+        data = read_and_adopt(
             miner.load_genes, title, {name: value for name, value in files.items() if value} | options
         )
-        if isinstance(outcome, miner.MinerError):
-            raise outcome
+
     except miner.MinerError as error:
         return notice(f"{error} The data that you had is unchanged.", "error")
     st.session_state["genes read"] = (matrix, annotations, ontology, options)
-    st.session_state["genes menus"] = outcome.reading
+    st.session_state["genes menus"] = data.reading
     st.rerun()
 
 

@@ -106,7 +106,7 @@ def _rules(rules: Rules) -> None:
             "that reaches the least confidence."
         )
         return
-    first = rules.take(np.arange(min(len(rules), widgets.MOST_LINES)))
+    first = rules.head(widgets.MOST_LINES)
     widgets.rule_table(Ranking.of(first).head(len(first)), rules.data)
     widgets.say_if_cut(len(first), len(rules), "rules")
 
@@ -137,7 +137,7 @@ def show_tables(lattice: Lattice, support_key: str) -> None:
     if isinstance(table, Rules):
         _rules(table)
     else:
-        first = table.take(np.arange(min(len(table), widgets.MOST_LINES)))
+        first = table.head(widgets.MOST_LINES)
         st.dataframe(
             first.to_frame(in_words(lattice.data)),
             hide_index=True,

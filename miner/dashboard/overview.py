@@ -38,7 +38,7 @@ def show_contents() -> None:
             "common turn up in many rules; exclude them to see past them."
         )
     with every:
-        top = np.argsort(-data.counts, kind="stable")[:MOST_ITEMS]
+        top = data.commonest(MOST_ITEMS)
         names = pd.Series([data.items[item] for item in top], dtype=object)
         columns = {
             "item": names,

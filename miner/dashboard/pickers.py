@@ -4,7 +4,6 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from miner.dashboard.query import Selection
@@ -37,7 +36,7 @@ class Pickers:
     def _items(self) -> dict[str, str]:
         """The commonest items, by the text that the menu shows."""
         data = self.data
-        names = [data.items[item] for item in np.argsort(-data.counts, kind="stable")[:MOST_OPTIONS]]
+        names = [data.items[item] for item in data.commonest(MOST_OPTIONS)]
         return {f"{data.labels[name]} ({name})" if name in data.labels else name: name for name in names}
 
     @cached_property

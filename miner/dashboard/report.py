@@ -15,7 +15,7 @@ from miner.plots.front import front_plot, telling_first
 from miner.plots.lattice import lattice_plot, sky_classes
 from miner.plots.rules import MOST_POINTS, rule_plot
 from miner.rules.evidence import Evidence
-from miner.words import counted, in_words, number, percent
+from miner.words import class_text, counted, in_words, number, percent
 
 MOST_LINES = 1_000
 SETTINGS = {
@@ -101,7 +101,7 @@ def _settings(query: Query, data: miner.Dataset) -> pd.DataFrame:
         if name in SETTINGS:
             settings[SETTINGS[name]] = "; ".join(value) if isinstance(value, list) else str(value)
     if "Class" in settings:
-        settings["Class"] = f"{data.class_name} = {settings['Class']}"
+        settings["Class"] = class_text(data, settings["Class"])
     return pd.DataFrame(settings.items(), columns=["Setting", "Value"])
 
 
@@ -137,7 +137,7 @@ def _patterns(answer: Answer) -> list[str]:
     if not len(sky):
         return parts
     values = answer.values.head(MOST_LINES).rename(columns=lambda name: describe(name, data)[0])
-    names = in_words(data, 50)(sky.patterns.take(np.arange(len(values))), data.items).rename("Pattern")
+    names = in_words(data, 50)(sky.head(MOST_LINES).patterns, data.items).rename("Pattern")
     parts += [_tag("p", "{}: {}".format(*describe(measure.name, data))) for measure in sky.measures]
     axes = [describe(name, data)[0] for name in telling_first(list(answer.values))]
     plot = front_plot(names, values, axes[0], axes[:2][-1], *axes[2:3])

@@ -66,15 +66,10 @@ def uploader(
     return kept
 
 
-def read_and_adopt(
-    read: Callable[..., Dataset], title: str, keywords: dict[str, Any]
-) -> Dataset | MinerError:
-    """The data, now current; or else the error, with the current data left as it is."""
-    try:
-        with st.spinner("Reading…"):
-            data = read(**keywords)
-    except MinerError as error:
-        return error.with_traceback(None)
+def read_and_adopt(read: Callable[..., Dataset], title: str, keywords: dict[str, Any]) -> Dataset:
+    """The data, now current. If reading fails, the current data stays as it is."""
+    with st.spinner("Reading…"):
+        data = read(**keywords)
     arguments = [f"{name}={value!r}" for name, value in keywords.items()]
     adopt(Source(data, title, call(f"miner.{read.__name__}", arguments)))
     return data

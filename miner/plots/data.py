@@ -12,7 +12,7 @@ MOST_GENES = 60
 
 
 def frequency_plot(data: Dataset, most: int = 20) -> go.Figure:
-    top = np.argsort(-data.counts, kind="stable")[:most]
+    top = data.commonest(most)
     names = [plain(data.label(data.items[item]), 36, 1) for item in top]
     bars = go.Bar(
         x=data.counts[top],

@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 
 from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, log_axis, plain
 from miner.rules.ranking import Ranking
-from miner.rules.table import Rules
 from miner.words import number, percent
 
 MOST_POINTS = 2_000
@@ -55,9 +54,9 @@ def rule_plot(ranking: Ranking, measure: str, chosen: int | None = None) -> go.F
     return _figure(traces, points, measure, ranking.rules.data.row_noun, 310)
 
 
-def comparison_plot(rules: Rules, rivals: Rules, measure: str) -> go.Figure:
+def comparison_plot(rules: Ranking, best: Ranking, rivals: Ranking, measure: str) -> go.Figure:
     """SKY4MNR's rules, with their own front marked, over the front of the threshold rules."""
-    own, front, theirs = (_points(Ranking.of(each), measure) for each in (rules, rules.front(), rivals))
+    own, front, theirs = (_points(each, measure) for each in (rules, best, rivals))
     traces = [
         _trace(
             theirs,
@@ -71,7 +70,7 @@ def comparison_plot(rules: Rules, rivals: Rules, measure: str) -> go.Figure:
         _trace(own, measure, "Skyminer's", color=GREY, size=6),
         _trace(front, measure, "Skyminer's best", color=BLUE, symbol="diamond", size=9),
     ]
-    return _figure(traces, pd.concat([own, theirs]), measure, rules.data.row_noun, 420)
+    return _figure(traces, pd.concat([own, theirs]), measure, rules.rules.data.row_noun, 420)
 
 
 def _points(ranking: Ranking, measure: str) -> pd.DataFrame:

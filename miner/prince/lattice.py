@@ -148,9 +148,7 @@ def from_structure(
     def attempt(support: int, most: Limits, control: Control, complete: bool = True) -> T:
         return finish(build(data, support, control, most), control, most, complete)
 
-    support = (
-        drawable_support(data, Control()) if min_support is None else support_rows(min_support, len(data))
-    )
+    support = drawable_support(data) if min_support is None else support_rows(min_support, len(data))
     most = limits.LIMITS
     try:
         try:
@@ -165,4 +163,4 @@ def from_structure(
             return result
         raise refusal(data, support, what, lambda higher, less: attempt(higher, less, control))
     except Halted:
-        return attempt(max(support, drawable_support(data, Control())), most, Control(), complete=False)
+        return attempt(max(support, drawable_support(data)), most, Control(), complete=False)

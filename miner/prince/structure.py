@@ -64,13 +64,13 @@ class Structure:
 
 
 def build(data: Dataset, min_support: int, control: Control, limits: Limits) -> Structure:
-    lengths, items, counts = [0], [np.zeros((1, 0), np.int32)], [np.array([len(data)])]
+    items, counts = [np.zeros((1, 0), np.int32)], [np.array([len(data)])]
     control.enter(0, 0.1)
     for level in generator_levels(data, min_support, control, limits.generators - 1):
-        lengths.append(level.items.shape[1])
+        length = level.items.shape[1]
         items.append(level.items)
         counts.append(level.counts)
-        control.enter(0.5 - 0.4 * 0.8 ** (lengths[-1] - 1), 0.5 - 0.4 * 0.8 ** lengths[-1])
+        control.enter(0.5 - 0.4 * 0.8 ** (length - 1), 0.5 - 0.4 * 0.8**length)
     control.enter(0.5, 0.7)
     closed = closures(data, Itemsets.from_matrices(items), control, limits.closure_items)
     generators = Itemsets.from_matrices([np.sort(level) for level in items])
@@ -90,12 +90,12 @@ def lowest_support(too_low: int, rows: int, fits: Callable[[int], bool], toleran
     return enough
 
 
-def drawable_support(data: Dataset, control: Control) -> int:
+def drawable_support(data: Dataset) -> int:
     """The lowest support at which the lattice is small enough to draw."""
 
     def fits(support: int) -> bool:
         try:
-            structure = build(data, support, control, LIMITS._replace(generators=DRAWABLE_GENERATORS))
+            structure = build(data, support, Control(), LIMITS._replace(generators=DRAWABLE_GENERATORS))
         except TooLarge:
             return False
         return len(structure.classes.counts) <= DRAWABLE_CLASSES

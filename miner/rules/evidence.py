@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from miner.dataset import Dataset
-from miner.itemsets import Itemsets
 from miner.rules.table import Rules
 from miner.words import class_text, counted, in_words, listing
 
@@ -23,9 +22,7 @@ class Evidence:
     @classmethod
     def of(cls, rules: Rules, position: int) -> "Evidence":
         data, rule = rules.data, rules.take(np.array([position]))
-        left, right = (
-            sorted(Itemsets.named(side, data.items)[0]) for side in (rule.antecedents, rule.consequents)
-        )
+        left, right = (sorted(side.named(data.items)[0]) for side in (rule.antecedents, rule.consequents))
         holds = data.holds(right) if rules.target is None else data.in_class(rules.target)
         return cls(data, left, right, rules.target, data.holds(left), holds)
 

@@ -26,7 +26,7 @@ def why_not(sky: Skyline, items: Names) -> Verdict:
     if not len(numbers):
         raise MinerError("Name at least one item.")
     names = [data.items[item] for item in numbers]
-    rows, nothing = data.holds(names), sky.take(np.zeros(0, int))
+    rows, nothing = data.holds(names), sky.head(0)
     if not rows.any():
         return Verdict(f"No {singular(data.row_noun)} holds all of these items.", nothing, nothing)
     inside = 0 if sky.target is None else (rows & data.in_class(sky.target)).sum()
@@ -36,7 +36,7 @@ def why_not(sky: Skyline, items: Names) -> Verdict:
         counts=np.append(rows.sum(), sky.counts),
         inside=np.append(inside, sky.inside),
     )
-    itemset = together.take(np.zeros(1, int))
+    itemset = together.head(1)
     if failure := _failed_constraint(sky, names, int(rows.sum())):
         unmeasurable = len(names) < 2 and any(measure.name == "all_lift" for measure in sky.measures)
         return Verdict(failure, nothing if unmeasurable else itemset, nothing)
