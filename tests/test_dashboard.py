@@ -266,14 +266,22 @@ def test_stop_two_tabs_and_cancelling(context, server, tmp_path):
     assert comes_to_rest()
 
 
-def test_memory_stays_bounded_over_many_runs(tab, server, shared):
+@pytest.fixture
+def fresh_server(chromium, tmp_path):
+    with serve(STREAMLIT, ROOT, tmp_path / "log") as running:
+        yield running
+
+
+def test_memory_stays_bounded_over_many_runs(context, fresh_server, shared):
+    """On its own server: after other tests' large results, the allocator settles at a higher level."""
+    tab = Tab(context, fresh_server[0])
     tab.open("data").upload("data", shared / "data" / "benchmarks" / "chess.dat").go("Rules").press(
         "Expert options"
     )
     megabytes = []
     for run in range(18):  # each result takes about 25 MB
         tab.type("Depth", 19 + run % 2)
-        megabytes.append(psutil.Process(server[1]).memory_info().rss / 2**20)
+        megabytes.append(psutil.Process(fresh_server[1]).memory_info().rss / 2**20)
     tab.shows("186,523 rules")
     assert min(megabytes[-3:]) < max(megabytes[:5]) + 150
 
@@ -320,10 +328,8 @@ def test_markup_in_names_stays_text(tab, tmp_path):
         ("method", "shaded corner"),
     ],
 )
-def test_each_page_works_as_the_first_of_a_fresh_server(context, tmp_path, path, heading):
-    with serve(STREAMLIT, ROOT, tmp_path / "log") as (url, pid):
-        Tab(context, url).open(path).shows(heading)
-        listening = [
-            each.laddr.ip for each in psutil.Process(pid).net_connections() if each.status == "LISTEN"
-        ]
-        assert listening == ["127.0.0.1"]
+def test_each_page_works_as_the_first_of_a_fresh_server(context, fresh_server, path, heading):
+    url, pid = fresh_server
+    Tab(context, url).open(path).shows(heading)
+    listening = [each.laddr.ip for each in psutil.Process(pid).net_connections() if each.status == "LISTEN"]
+    assert listening == ["127.0.0.1"]
