@@ -15,7 +15,7 @@ from benchmarks.measuring import benchmark_set, best_time, verify
 from benchmarks.reading import write_orders
 from benchmarks.reference import SHARED
 from benchmarks.server import ROOT, STREAMLIT, open_chromium, serve
-from miner.io import export
+from miner.export import tables as export
 from miner.plots.rules import rule_plot
 from miner.rules.ranking import Ranking
 

@@ -19,7 +19,7 @@ from benchmarks.measuring import (
     yardstick,
 )
 from benchmarks.reference import differences, load_case
-from miner.pareto import undominated
+from miner.engine.pareto import undominated
 
 # Recorded CPU seconds of choco-mining 1.0.2 (ClosedSky-WC, one thread), and the ratio to reach.
 JAVA = {

@@ -1,20 +1,21 @@
 """Association rules without thresholds."""
 
-from miner.dataset import Dataset
-from miner.errors import LimitError, MinerError
+from miner.analysis.samples import sample
+from miner.engine.errors import LimitError, MinerError
 from miner.genes import load_genes
 from miner.io import load
-from miner.prince.lattice import Lattice, prince
+from miner.lattice.prince import Lattice, prince
+from miner.model.dataset import Dataset
+from miner.model.rules import Rules
 from miner.rules.sky4mnr import class_rules, sky_rules
-from miner.rules.table import Rules
 from miner.rules.threshold import ThresholdRules, threshold_rules
-from miner.samples import sample
-from miner.sky.measures import MR, MR_LIFT, ms
+from miner.sky.measures import MR, MR_LIFT, SURPRISE, ms
 from miner.sky.skyline import Skyline, skypatterns
 
 __all__ = [
     "MR",
     "MR_LIFT",
+    "SURPRISE",
     "Dataset",
     "Lattice",
     "LimitError",

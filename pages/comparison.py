@@ -5,16 +5,16 @@ from threading import Event
 import streamlit as st
 
 import miner
-from miner.control import Progress
 from miner.dashboard import runs, shell, widgets
 from miner.dashboard.lattice_browser import offer_support
 from miner.dashboard.query import Search, Sides
 from miner.dashboard.text import aside, notice
-from miner.options import Share
+from miner.engine.checks import Share
+from miner.engine.control import Progress
+from miner.model.words import counted
 from miner.plots.rules import MOST_POINTS, comparison_plot
-from miner.rules.comparison import implied_thresholds
+from miner.rules.implied import implied_thresholds
 from miner.rules.ranking import Ranking
-from miner.words import counted
 
 asked, pick = shell.asked(), shell.pickers()
 data = asked.data

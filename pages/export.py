@@ -2,8 +2,8 @@ import streamlit as st
 
 from miner.dashboard import shell, widgets
 from miner.dashboard.report import report
-from miner.io import export
-from miner.words import counted
+from miner.export import tables as export
+from miner.model.words import counted
 
 st.title("Take it away", anchor=False)
 asked, answer = shell.asked(), shell.answer()

@@ -5,8 +5,8 @@ import streamlit as st
 import miner
 from miner.dashboard import lattice_browser, runs, shell, widgets
 from miner.dashboard.text import aside, notice
+from miner.model.words import listing
 from miner.plots.lattice import lattice_plot, sky_classes
-from miner.words import listing
 
 asked, pick = shell.asked(), shell.pickers()
 data, focus = asked.data, pick.get("lattice focus")

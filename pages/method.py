@@ -4,13 +4,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 import miner
-from miner.control import Progress
 from miner.dashboard import runs, shell, widgets
 from miner.dashboard.glossary import PATTERN_MEASURES, RULE_MEASURES, describe
 from miner.dashboard.source import sample_source
-from miner.pareto import undominated
+from miner.engine.control import Progress
+from miner.engine.pareto import undominated
+from miner.model.words import in_words
 from miner.plots.front import lesson_plot
-from miner.words import in_words
 
 groceries = sample_source("groceries").data
 

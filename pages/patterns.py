@@ -5,10 +5,10 @@ from miner import MinerError, Skyline
 from miner.dashboard import shell, widgets
 from miner.dashboard.glossary import describe
 from miner.dashboard.text import aside, notice
-from miner.errors import quoted
+from miner.engine.errors import quoted
+from miner.model.words import counted, in_words, number
 from miner.plots.front import MOST_POINTS, front_plot, parallel_plot, telling_first
 from miner.sky.explain import why_not
-from miner.words import counted, in_words, number
 
 answer, pick = shell.answer(), shell.pickers()
 sky, data = answer.sky, answer.sky.data

@@ -3,8 +3,8 @@ import streamlit as st
 from miner.dashboard import rule_browser, shell, widgets
 from miner.dashboard.rule_evidence import show_evidence
 from miner.dashboard.text import aside, notice
+from miner.model.words import counted
 from miner.rules.evidence import Evidence
-from miner.words import counted
 
 answer, pick = shell.answer(), shell.pickers()
 for_class = answer.class_rules is not None and pick.get("rule kind", "For the class") == "For the class"

@@ -52,7 +52,7 @@ def read_report(tab, folder):
 def assert_python_lines_reproduce(tab, folder, download="Rules (CSV)", name="rules"):
     shown = tab.go("Export").download(download, folder).read_bytes()
     lines = tab.main.locator("code").inner_text()
-    save = f"\nfrom miner.io.export import *\nopen('again.csv', 'wb').write(as_bytes(write_csv, {name}))"
+    save = f"\nfrom miner.export.tables import *\nopen('again.csv', 'wb').write(as_bytes(write_csv, {name}))"
     subprocess.run(
         [sys.executable, "-c", f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{lines}{save}"],
         cwd=folder,

@@ -5,10 +5,10 @@ import pytest
 from scipy.stats import hypergeom
 
 import miner
-from miner import covers
-from miner.itemsets import Itemsets
-from miner.options import support_rows
-from miner.rules.statistics import rule_statistics
+from miner.engine.checks import support_rows
+from miner.engine.itemsets import Itemsets
+from miner.model import covers
+from miner.model.statistics import rule_statistics
 
 DATA = miner.Dataset.from_transactions([["tea", "jam", "jam"], ["tea"], [], ["oat", "PMID:1"]])
 

@@ -14,8 +14,8 @@ import miner
 from miner.plots.layers import crossings, layered
 from miner.plots.rules import rule_plot
 from miner.plots.style import plain, scale
-from miner.rules.comparison import implied_thresholds
 from miner.rules.evidence import Evidence
+from miner.rules.implied import implied_thresholds
 from miner.rules.ranking import HANDFUL, Ranking
 from miner.sky.explain import why_not
 

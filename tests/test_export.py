@@ -7,8 +7,8 @@ import openpyxl
 import pandas as pd
 
 import miner
-from miner import results
-from miner.io import export
+from miner.export import tables as export
+from miner.model import results
 from miner.rules.evidence import row_table
 
 ODD = miner.Dataset.from_transactions([["=1+1", 'crème "x"']] * 2 + [['crème "x"'], ["oat"]])
@@ -58,7 +58,7 @@ def test_text_too_long_for_a_cell_is_kept():
 
 
 def test_rows_that_start_like_formulas_are_defused():
-    data = replace(ODD, row_ids=["@a", "-2+3", "b", "c"])
+    data = replace(ODD, row_table=pd.DataFrame(index=["@a", "-2+3", "b", "c"]))
     table = read_csv(row_table(data, pd.RangeIndex(3).to_numpy()))
     assert table.name.tolist() == ["'@a", "'-2+3", "b"]
     assert table["items"][0].startswith("'=1+1")
@@ -83,7 +83,9 @@ def test_empty_results_keep_their_columns():
 
 
 def test_labels_and_the_incomplete_flag_are_exported():
-    table = read_csv(replace(RULES, data=replace(ODD, labels={"=1+1": "two"}), complete=False))
+    table = read_csv(
+        replace(RULES, data=ODD.with_item_columns({"label": {"=1+1": "two"}}, label="label"), complete=False)
+    )
     assert (table.antecedents_labels[0], table.complete.any()) == ("{two}", False)
 
 

@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 from test_load import noted, upload, workbook
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 from miner.genes import load_genes
 from miner.genes.cutoffs import describe, grubbs_critical, without_outliers
 from miner.genes.links import item_url
@@ -112,7 +112,7 @@ def test_genes_join_by_id_symbol_or_synonym():
     kegg = upload("! comment / sce:y3\tpath:sce00190", "k.list")
     data = load_genes(matrix("g1", "G2SYM", "y3", "both", "new"), [lines, kegg], discretise="fold")
     assert list(held(data).values()) == [{LEAF}, {LEAF}, {TOP, "path:sce00190"}, set(), set()]
-    assert data.row_labels == ["g1sym", "g2sym", "g3sym", "both", "new"]
+    assert data.genes.symbols.tolist() == ["g1sym", "g2sym", "g3sym", "both", "new"]
     assert (data.reading["unmatched"], data.reading["ambiguous"]) == (["both", "new"], ["both"])
     assert data.groups["path:sce00190"] == "pathway"
 

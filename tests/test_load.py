@@ -10,7 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 from miner.io import AmbiguousLayout, limits, load, preview
 
 

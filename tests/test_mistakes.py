@@ -9,6 +9,7 @@ import pytest
 
 import miner
 from miner.io import AmbiguousLayout
+from miner.model.gene_facts import GeneFacts
 
 T = miner.Dataset.from_transactions
 DATA = T([[1, 2], [1, 2], [3]])
@@ -76,7 +77,7 @@ def test_numbers_name_numbered_items():
 
 def test_a_term_as_the_class_takes_its_descendants_along():
     data = replace(
-        T([["child", "parent", "up"], ["parent"], ["up"]]), ancestors={"child": frozenset(["parent"])}
+        T([["child", "parent", "up"], ["parent"], ["up"]]), genes=GeneFacts({"child": frozenset(["parent"])})
     )
     assert data.with_class("parent").items == ("up",)
 

@@ -10,8 +10,8 @@ from oracle import Oracle
 from random_cases import pairs, random_data
 
 import miner
-from miner import covers, results
-from miner.prince import order, structure
+from miner.lattice import order, structure
+from miner.model import covers, results
 
 SEEDS = int(os.environ.get("SKYMINER_SEEDS", 150))
 PAPER = miner.Dataset.from_transactions(["ACDEFG", "ABCDEF", "BDE", "BCEG", "ACDEFG"])

@@ -8,6 +8,7 @@ import pytest
 from random_cases import pairs, random_data, random_search
 
 import miner
+from miner.model.gene_facts import GeneFacts
 from miner.rules import sky4mnr
 
 SEEDS = int(os.environ.get("SKYMINER_SEEDS", 150))
@@ -106,7 +107,9 @@ def test_class_rules_need_a_target():
 
 def test_no_rule_restates_the_ontology():
     rows = [["child", "parent", "up"]] * 3 + [["child", "parent"], ["parent"], ["other"]]
-    data = replace(miner.Dataset.from_transactions(rows), ancestors={"child": frozenset(["parent", "root"])})
+    data = replace(
+        miner.Dataset.from_transactions(rows), genes=GeneFacts({"child": frozenset(["parent", "root"])})
+    )
     sky = miner.skypatterns(data, depth=10)
     lattice = miner.prince(data, 1, 0)
     for rules in (

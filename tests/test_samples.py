@@ -6,9 +6,9 @@ import threading
 import pooch
 import pytest
 
-from miner import samples
-from miner.errors import MinerError
-from miner.samples import SAMPLES, sample
+from miner.analysis import samples
+from miner.analysis.samples import SAMPLES, sample
+from miner.engine.errors import MinerError
 
 
 def test_bundled_samples():

@@ -10,12 +10,12 @@ from threading import Event, Thread
 from typing import Any
 
 import miner
+from miner.analysis.samples import FOLDER
 from miner.cli import arguments
-from miner.compiled import COMPILING, is_compiling
-from miner.control import Progress
-from miner.errors import unknown
-from miner.io import export
-from miner.samples import FOLDER
+from miner.engine.compiled import COMPILING, is_compiling
+from miner.engine.control import Progress
+from miner.engine.errors import unknown
+from miner.export import tables as export
 
 WRITERS: dict[str, Any] = {
     "csv": export.write_csv,

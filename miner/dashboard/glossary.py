@@ -1,7 +1,7 @@
 """The measures in plain words."""
 
-from miner.dataset import Dataset
-from miner.words import singular
+from miner.model.dataset import Dataset
+from miner.model.words import singular
 
 # A title and a sentence for each. {column} is a column of item values.
 PATTERN_MEASURES = {

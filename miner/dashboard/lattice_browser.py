@@ -6,9 +6,9 @@ import streamlit as st
 from miner import Lattice, LimitError, Rules
 from miner.dashboard import shell, widgets
 from miner.dashboard.text import aside, notice
-from miner.io import export
+from miner.export import tables as export
+from miner.model.words import counted, in_words, listing
 from miner.rules.ranking import Ranking
-from miner.words import counted, in_words, listing
 
 VIEWS = ("The most frequent", "Around the chosen class", "Those with an item")
 MOST_GRAPHML_EDGES = 1_000_000

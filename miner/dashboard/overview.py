@@ -7,8 +7,8 @@ import streamlit as st
 from miner.dashboard import shell, widgets
 from miner.dashboard.text import aside, notice
 from miner.genes.links import item_url
+from miner.model.words import counted, number, singular
 from miner.plots.data import frequency_plot
-from miner.words import counted, number, singular
 
 MOST_ITEMS = 20_000
 

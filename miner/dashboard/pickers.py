@@ -8,7 +8,7 @@ import streamlit as st
 
 from miner.dashboard.query import Selection
 from miner.dashboard.source import Source
-from miner.errors import unknown
+from miner.engine.errors import unknown
 
 MOST_OPTIONS = 2_000  # rarer items are typed; a longer menu would slow every click
 GROUP = "All of: "

@@ -10,10 +10,10 @@ import pandas as pd
 
 import miner
 from miner import Dataset, LimitError, MinerError, Rules, Skyline
-from miner.control import Progress
-from miner.errors import quoted
+from miner.engine.control import Progress
+from miner.engine.errors import quoted
+from miner.model.words import counted
 from miner.rules.ranking import Ranking
-from miner.words import counted
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ import miner
 from miner.dashboard.glossary import RULE_MEASURES, describe
 from miner.dashboard.query import Answer, Query, RuleSet, Selection, keywords
 from miner.dashboard.source import Source
+from miner.model.words import class_text, counted, in_words, number, percent
 from miner.plots.front import front_plot, telling_first
 from miner.plots.lattice import lattice_plot, sky_classes
 from miner.plots.rules import MOST_POINTS, rule_plot
 from miner.rules.evidence import Evidence
-from miner.words import class_text, counted, in_words, number, percent
 
 MOST_LINES = 1_000
 SETTINGS = {

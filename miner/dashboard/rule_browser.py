@@ -9,10 +9,10 @@ import streamlit as st
 
 from miner.dashboard import shell, widgets
 from miner.dashboard.callbacks import latest
+from miner.model.words import counted
 from miner.plots.network import network_plot
 from miner.plots.rules import MOST_POINTS, rule_plot, spots
 from miner.rules.ranking import Ranking
-from miner.words import counted
 
 SIDES = {"Either side": (True, True), "In “if”": (True, False), "In “then”": (False, True)}
 ORDERS = {"lift": "Lift", "count": "Support", "confidence": "Confidence", "leverage": "Leverage"}

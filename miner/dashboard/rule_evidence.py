@@ -8,10 +8,10 @@ from miner.dashboard.glossary import describe
 from miner.dashboard.query import Answer
 from miner.dashboard.text import aside, links
 from miner.genes.links import item_url
+from miner.model.words import listing, number, percent
 from miner.plots.data import MOST_GENES, heat_map
 from miner.rules.evidence import Evidence
 from miner.rules.ranking import Ranking
-from miner.words import listing, number, percent
 
 
 def show_evidence(answer: Answer, ranking: Ranking, rule: int, evidence: Evidence) -> None:

@@ -6,9 +6,9 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from miner.compiled import COMPILING, is_compiling
-from miner.control import Progress
 from miner.dashboard.text import notice
+from miner.engine.compiled import COMPILING, is_compiling
+from miner.engine.control import Progress
 
 T = TypeVar("T")
 PATIENCE = 0.8  # seconds that a page waits before it shows progress in place of results

@@ -11,7 +11,7 @@ from miner.dashboard.pickers import Pickers
 from miner.dashboard.query import Answer, Query
 from miner.dashboard.source import Source, choose_source
 from miner.dashboard.text import BRAND, STYLE, aside, notice
-from miner.words import counted
+from miner.model.words import counted
 
 
 @dataclass(frozen=True, eq=False)

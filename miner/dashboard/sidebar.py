@@ -11,9 +11,9 @@ from miner.dashboard import expert
 from miner.dashboard.glossary import describe
 from miner.dashboard.pickers import Pickers
 from miner.dashboard.query import Changes, Query, Search, Selection, Sides
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
+from miner.model.words import class_text
 from miner.sky.measures import PLAIN, VALUED
-from miner.words import class_text
 
 # Each question, with its name in the paper or its measures.
 QUESTIONS = {

@@ -7,8 +7,8 @@ from uuid import uuid4
 import streamlit as st
 
 import miner
+from miner.analysis.samples import SAMPLES
 from miner.dashboard.text import notice
-from miner.samples import SAMPLES
 
 OWN = "own"  # the menu's entry for uploaded data
 # The settings that outlast reading the same files in another way. The others may no longer be valid choices.

@@ -14,10 +14,10 @@ from miner.dashboard.callbacks import latest
 from miner.dashboard.glossary import RULE_MEASURES, describe
 from miner.dashboard.query import RuleSet
 from miner.dashboard.text import code_span, notice
-from miner.io import export
+from miner.export import tables as export
+from miner.model.words import counted, number, percent
 from miner.rules.evidence import row_table
 from miner.rules.ranking import HANDFUL
-from miner.words import counted, number, percent
 
 MOST_LINES = 1_000
 DEPTHS = (1, 3, 5, 10, 20, 50, 100)

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 from miner.io import headers
 from miner.io.cells import NO_NUMBER, Column, clean
 from miner.io.formats import Tabular, open_sheet

@@ -5,13 +5,13 @@ import re
 import numpy as np
 import pandas as pd
 
-from miner.errors import MinerError, quoted
+from miner.engine.errors import MinerError, quoted
 from miner.genes.annotations import GENE
 from miner.io import headers
 from miner.io.cells import Column, numbers
 from miner.io.formats import Tabular, open_sheet
 from miner.io.table import Table, header_row
-from miner.words import counted
+from miner.model.words import counted
 
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 DATE = re.compile(rf"(?i)\d\d?[- ]{MONTH}([- ]\d+)?|{MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d+")

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, quoted, unknown
+from miner.engine.checks import Names
+from miner.engine.errors import MinerError, quoted, unknown
 from miner.genes.annotations import Annotations, read_annotations
 from miner.genes.cutoffs import METHODS, cutoffs
 from miner.genes.expression import DATE, read_expression
@@ -24,8 +24,9 @@ from miner.io.files import Source
 from miner.io.formats import Tabular
 from miner.io.gene_items import group_of, term_labels
 from miner.io.reading import dataset
-from miner.options import Names
-from miner.words import counted
+from miner.model.dataset import Dataset, blank_rows
+from miner.model.gene_facts import GeneFacts
+from miner.model.words import counted
 
 Genes = dict[str, set[str]]  # a name in a file: the genes that it stands for
 
@@ -99,14 +100,12 @@ def load_genes(
     notes += _name_notes([*rows, *(name for genes in listed for name in genes)], names)
     pairs = held.tocoo()
     data = dataset("The gene data", pairs.row, pairs.col, len(rows), items)
+    symbols = np.array([names.symbols.get(min(genes), name) for name, genes in rows.items()], object)
+    data = replace(data, genes=GeneFacts(symbols=symbols, expression=matrix, cutoffs=limits))
     return replace(
-        _with_terms(data, terms),
-        row_ids=list(rows),
-        row_labels=[names.symbols.get(min(genes), name) for name, genes in rows.items()],
+        _with_terms(data, terms).with_item_columns({"group": groups}, group="group"),
+        row_table=blank_rows(len(rows), list(rows)),
         row_noun="genes",
-        groups={item: groups[item] for item in data.items},
-        expression=matrix,
-        cutoffs=limits,
         notes=tuple(notes),
         reading={
             "unmatched": unmatched,
@@ -220,12 +219,13 @@ def _incidence(sets: Collection[set[str]], members: Sequence[str]) -> sparse.csr
 def _with_terms(data: Dataset, terms: TermFilter) -> Dataset:
     labels = term_labels(data.items)
     if terms.ontology is None:
-        return replace(data, labels=labels)
+        return data.with_item_columns({"label": labels}, label="label")
     items = set(data.items)
     known = [item for item in data.items if item in terms.ontology]
     labels |= {item: terms.ontology.name(item) for item in known}
     ancestors = {item: frozenset(terms.ontology.ancestors(item) & items) for item in known if terms.propagate}
-    return replace(data, labels=labels, ancestors=ancestors)
+    data = replace(data, genes=data.genes and replace(data.genes, ancestors=ancestors))
+    return data.with_item_columns({"label": labels}, label="label")
 
 
 def _cutoff_notes(matrix: pd.DataFrame, discretise: str, z: float, fold: float) -> list[str]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 from miner.io.files import Source, read_file
 
 ROOTS = frozenset({"GO:0008150", "GO:0003674", "GO:0005575"})

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from miner.errors import MinerError, quoted, unknown
+from miner.engine.checks import Names, as_list
+from miner.engine.errors import MinerError, quoted, unknown
 from miner.genes.ontology import ASPECTS, ROOTS, Ontology
 from miner.io.gene_items import GO_ID
-from miner.options import Names, as_list
-from miner.words import counted
+from miner.model.words import counted
 
 
 @dataclass(frozen=True)

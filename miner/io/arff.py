@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 from miner.io import limits
 
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""

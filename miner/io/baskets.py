@@ -7,8 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, quoted
+from miner.engine.errors import MinerError, quoted
 from miner.io import limits
 from miner.io.cells import Column, clean
 from miner.io.files import Source, read_file
@@ -16,7 +15,8 @@ from miner.io.layout import item_slots
 from miner.io.reading import Reading, dataset
 from miner.io.sheets import SEPARATORS, Sheet, TextSheet
 from miner.io.table import below_title, filled, header_row
-from miner.words import counted
+from miner.model.dataset import Dataset, blank_rows
+from miner.model.words import counted
 
 
 def item_names(sheet: Sheet, names: Source | None) -> dict[str, str]:
@@ -76,7 +76,7 @@ def read_baskets(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Datas
         int(kept.sum()),
         cells.texts,
         row_noun="baskets",
-        row_ids=None if ids is None else ids[kept].tolist(),
+        row_table=None if ids is None else blank_rows(kept.sum(), ids[kept].tolist()),
         classes=None if classes is None else labels.take(kept).as_classes(),
     )
     if repeats := len(row) - len(data.rows.items):

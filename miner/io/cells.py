@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from miner.options import as_name
+from miner.engine.checks import as_name
 
 BLANK = frozenset({"", "?"})
 NO_NUMBER = BLANK | {"na", "n/a", "nan", "null", "none", "-", "–", "."}

@@ -15,7 +15,7 @@ from typing import IO, Any
 
 from bs4 import UnicodeDammit
 
-from miner.errors import MinerError, quoted
+from miner.engine.errors import MinerError, quoted
 from miner.io import limits
 
 Source = str | os.PathLike[str] | IO[bytes]

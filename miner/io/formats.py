@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import python_calamine
 
-from miner.errors import MinerError, unknown
+from miner.engine.errors import MinerError, unknown
 from miner.io import limits
 from miner.io.arff import read_arff
 from miner.io.cells import clean

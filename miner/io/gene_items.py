@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from miner.dataset import Dataset
+from miner.model.dataset import Dataset
+from miner.model.gene_facts import GeneFacts
 
 GO_ID = re.compile(r"GO:[0-9]{7}")
 GROUPS = {
@@ -42,4 +43,7 @@ def with_gene_groups(data: Dataset) -> Dataset:
         return data
     groups |= dict.fromkeys(calls, "expression")
     noun = "genes" if calls else data.row_noun
-    return replace(data, groups={**data.groups, **groups}, labels=term_labels(data.items), row_noun=noun)
+    columns = {"group": {**data.groups, **groups}, "label": term_labels(data.items)}
+    return replace(data, genes=GeneFacts(), row_noun=noun).with_item_columns(
+        columns, group="group", label="label"
+    )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from miner.errors import MinerError, quoted
+from miner.engine.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import Column, is_missing, numbers
 from miner.io.sheets import Sheet

@@ -1,6 +1,6 @@
 """How much the readers take. Past a limit they refuse before they use up the memory."""
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 
 MOST_UPLOAD_MB = 500
 MOST_UNZIPPED_MB = 1000

@@ -9,8 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, quoted, unknown
+from miner.engine.errors import MinerError, quoted, unknown
 from miner.io import headers
 from miner.io.baskets import item_names, read_baskets
 from miner.io.files import Source, is_path
@@ -30,6 +29,7 @@ from miner.io.sheets import Sheet
 from miner.io.table import Table, column_names, header_row
 from miner.io.values import Values, read_values
 from miner.io.wide import read_wide
+from miner.model.dataset import Dataset
 
 PLACEHOLDERS = frozenset({"none", "null", "nan", "na", "n/a", "#n/a", "unknown", "missing", "-", "?"})
 PREVIEW_LINES = 20
@@ -85,7 +85,8 @@ def load(
     if len(grid.sheets) > 1:
         notes.insert(0, f"Read the sheet {grid.sheet!r}, one of {quoted(grid.sheets)}.")
     if values is not None:
-        data = replace(data, values={**data.values, **read_values(values, data, named, notes)})
+        columns = read_values(values, data, named, notes)
+        data = data.with_item_columns(columns, price=data.roles.price or next(iter(columns)))
     return replace(data, reading=asdict(reading), notes=tuple(notes))
 
 

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, quoted
+from miner.engine.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import BLANK, Column
+from miner.io.describing import describe_baskets, describe_items
 from miner.io.layout import AS_TABLE, AmbiguousLayout
 from miner.io.reading import Reading, dataset
 from miner.io.table import Table
-from miner.words import counted
+from miner.model.dataset import Dataset
+from miner.model.words import counted
 
 
 def read_long(table: Table, reading: Reading, free: list[str]) -> Dataset:
@@ -25,12 +26,15 @@ def read_long(table: Table, reading: Reading, free: list[str]) -> Dataset:
     notes += _choose_extras(table, reading, free)
     for name in reading.basket:
         table.columns[name] = _filled_down(table.columns[name], name, notes)
-    used = {*reading.basket, item, reading.quantity, reading.price, reading.category, reading.class_column}
-    table.columns = {name: column for name, column in table.columns.items() if name in used}
     _keep_purchases(table, reading, item, notes)
     row, ids = _baskets([table.columns[name] for name in reading.basket])
     items = table.columns[item]
-    fields: dict[str, Any] = {"row_noun": "baskets", "row_ids": ids}
+    of_the_line = {item, reading.quantity, reading.price, *reading.ignore}
+    others = {name: column for name, column in table.columns.items() if name not in of_the_line}
+    fields: dict[str, Any] = {
+        "row_noun": "baskets",
+        "row_table": describe_baskets(others, row, ids, None, notes),
+    }
     if isinstance(reading.class_column, str):
         fields["classes"] = _classes(table, reading.class_column, row, ids)
         fields["class_name"] = reading.class_column
@@ -40,11 +44,15 @@ def read_long(table: Table, reading: Reading, free: list[str]) -> Dataset:
         reading.price = reading.category = False  # they are the basket's, not an item's
     elif len(ids) == len(table):
         notes.append("Every basket has just one item, so there can be no rules. Check the basket column.")
-    if reading.price:
-        fields["values"] = {reading.price: _prices(items, table.columns[reading.price], notes)}
-    if reading.category:
-        fields["groups"] = _categories(items, table.columns[reading.category])
     data = dataset(table.name, row, items.codes, len(ids), items.texts, **fields)
+    if items is table.columns[item]:
+        data = data.with_item_columns(describe_items(others, items))
+    if reading.price:
+        prices = _prices(items, table.columns[reading.price], notes)
+        data = data.with_item_columns({reading.price: prices}, price=reading.price)
+    if reading.category:
+        categories = _categories(items, table.columns[reading.category])
+        data = data.with_item_columns({reading.category: categories}, group=reading.category)
     if repeats := len(row) - len(data.rows.items):
         notes.append(f"Merged {counted(repeats, 'repeats')} of an item within its basket.")
     return replace(data, notes=tuple(notes))

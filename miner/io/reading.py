@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from miner.dataset import Dataset
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 from miner.io import limits
+from miner.model.dataset import Dataset
 
 Choice = str | Literal[False] | None  # a column; False for none; None to go by the headers
 

@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute
 import pyarrow.csv
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 from miner.io import limits
 from miner.io.cells import Column, clean
 from miner.io.files import File

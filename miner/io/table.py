@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from miner.errors import MinerError, unknown
+from miner.engine.errors import MinerError, unknown
 from miner.io import headers
 from miner.io.cells import Column, is_missing, numbers
 from miner.io.sheets import Sheet

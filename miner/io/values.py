@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, quoted
+from miner.engine.errors import MinerError, quoted
 from miner.io.cells import Column, numbers
 from miner.io.formats import Tabular, open_sheet
 from miner.io.long import median_by
 from miner.io.table import Table, header_row
+from miner.model.dataset import Dataset
 
 Values: TypeAlias = Tabular | Mapping[str, Mapping[Any, float]]
 

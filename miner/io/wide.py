@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, quoted
+from miner.engine.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import BLANK, Column, is_missing
+from miner.io.describing import describe_rows
 from miner.io.reading import Reading, dataset
 from miner.io.table import Table
-from miner.words import counted
+from miner.model.dataset import Dataset
+from miner.model.words import counted
 
 YES = frozenset({"1", "1.0", "1,0", "yes", "true", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "0,0", "no", "false", "falsch", "faux"})
@@ -87,17 +88,22 @@ def read_wide(table: Table, reading: Reading, free: list[str]) -> Dataset:
     if ranged:
         notes.append(f"The numbers in {quoted(ranged)} fall into up to {reading.ranges} ranges of like size.")
     class_name = reading.class_column if isinstance(reading.class_column, str) else None
-    return dataset(
+    row_names = [" / ".join(parts) for parts in zip(*id_parts, strict=True)] or None
+    data = dataset(
         table.name,
         np.concatenate(rows),
         np.concatenate(items),
         len(table),
         names,
-        row_ids=[" / ".join(parts) for parts in zip(*id_parts, strict=True)] or None,
+        row_table=describe_rows(table.columns, row_names, len(table), None, notes),
         classes=table.columns[class_name].as_classes() if class_name else None,
         class_name=class_name or "class",
-        groups=groups,
         notes=tuple(notes),
+    )
+    return (
+        data
+        if onehot
+        else data.with_item_columns({"attribute": groups}, group="attribute", attribute="attribute")
     )
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from miner.dataset import Dataset
+from miner.model.dataset import Dataset
 from miner.plots.style import BLUE, GREY, ORANGE, figure, plain
 
 MOST_GENES = 60
@@ -60,10 +60,10 @@ def cutoff_plot(expression: pd.DataFrame, cutoffs: pd.DataFrame, conditions: lis
 
 def heat_map(data: Dataset, rows: np.ndarray) -> go.Figure:
     """The expression of the first `MOST_GENES` of these rows."""
-    assert data.expression is not None
+    assert data.expression is not None and data.genes and data.genes.symbols is not None
     rows = rows[:MOST_GENES]
     values = data.expression.iloc[rows]
-    genes = [plain((data.row_labels or data.row_names)[row], 20, 1) for row in rows]
+    genes = [plain(data.genes.symbols[row], 20, 1) for row in rows]
     conditions = [plain(condition, 24, 1) for condition in values]
     cells = go.Heatmap(
         z=values.to_numpy(),

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from miner.model.words import number
 from miner.plots.style import BLUE, GREY, Scale, figure, log_axis, plain, scale
-from miner.words import number
 
 MOST_POINTS = 5_000
 COLOURS = [[0, "#5B4BB5"], [0.5, "#1FA187"], [1, "#F0C419"]]  # visible on white and on black

@@ -5,14 +5,14 @@ from collections.abc import Collection
 import numpy as np
 import plotly.graph_objects as go
 
-from miner.control import Control
-from miner.covers import closures
-from miner.itemsets import Itemsets
+from miner.engine.control import Control
+from miner.engine.itemsets import Itemsets
+from miner.lattice.prince import Lattice
+from miner.model.covers import closures
+from miner.model.words import counted, in_words, percent
 from miner.plots.layers import layered
 from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, plain
-from miner.prince.lattice import Lattice
 from miner.sky.skyline import Skyline
-from miner.words import counted, in_words, percent
 
 MOST_LABELLED_EDGES = 24  # with more, only the chosen class's are labelled; the rest show on hover
 BOX = 0.62  # lines

@@ -6,9 +6,9 @@ import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
 
+from miner.model.words import class_text, number
 from miner.plots.style import BLUE, GREY, ORANGE, figure, plain
 from miner.rules.ranking import Ranking
-from miner.words import class_text, number
 
 MOST_RULES = 30
 MOST_ITEMS = 50

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from miner.model.words import number, percent
 from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, log_axis, plain
 from miner.rules.ranking import Ranking
-from miner.words import number, percent
 
 MOST_POINTS = 2_000
 TITLES = {"confidence": "Confidence: how often it holds", "lift": "Lift: times the usual rate"}

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from miner.words import number
+from miner.model.words import number
 
 BLUE, ORANGE, GREY = "#2B8CCB", "#E69F00", "#8C939D"
 FAINT = "rgba(140, 147, 157, 0.4)"

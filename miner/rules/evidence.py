@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from miner.dataset import Dataset
-from miner.rules.table import Rules
-from miner.words import class_text, counted, in_words, listing
+from miner.model.dataset import Dataset
+from miner.model.rules import Rules
+from miner.model.words import class_text, counted, in_words, listing
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +68,9 @@ class Evidence:
 
 def row_table(data: Dataset, rows: np.ndarray) -> pd.DataFrame:
     """These rows' names, classes and items."""
-    ids = data.row_ids
-    table = pd.DataFrame(
-        {"name": [str(row + 1) if ids is None else ids[row] for row in rows.tolist()]}, dtype="str"
-    )
-    if data.row_labels is not None:
-        table["symbol"] = [data.row_labels[row] for row in rows]
+    table = pd.DataFrame({"name": data.row_table.index[rows].astype("str")})
+    if data.genes and data.genes.symbols is not None:
+        table["symbol"] = data.genes.symbols[rows]
     if data.classes is not None:
         table["class"] = data.classes[rows].astype("str")
     table["items"] = in_words(data, len(data.items))(data.rows.take(rows), data.items)

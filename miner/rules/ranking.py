@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from miner.options import Names
-from miner.rules.table import Rules
-from miner.words import class_text, in_words
+from miner.engine.checks import Names
+from miner.model.rules import Rules
+from miner.model.words import class_text, in_words
 
 HANDFUL = 10  # a rule that fewer rows follow may well be chance
 

@@ -6,16 +6,16 @@ from threading import Event
 
 import numpy as np
 
-from miner.compiled import kernel
-from miner.control import Control, Halted, Progress, TooLarge
-from miner.covers import closures
-from miner.dataset import Dataset
-from miner.errors import LimitError, MinerError
-from miner.intrinsics import lowest_bit
-from miner.itemsets import Itemsets
-from miner.options import Names, check_kind, whole_number
-from miner.prince.generators import generator_levels
-from miner.rules.table import Rules
+from miner.engine.checks import Names, check_kind, whole_number
+from miner.engine.compiled import kernel
+from miner.engine.control import Control, Halted, Progress, TooLarge
+from miner.engine.errors import LimitError, MinerError
+from miner.engine.intrinsics import lowest_bit
+from miner.engine.itemsets import Itemsets
+from miner.lattice.generators import generator_levels
+from miner.model.covers import closures
+from miner.model.dataset import Dataset
+from miner.model.rules import Rules
 from miner.sky.skyline import Skyline
 
 MOST_RULES = 500_000

@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from miner.compiled import lean_kernel, step
-from miner.control import EFFORT, Control, Halted, Progress
-from miner.dataset import Dataset
-from miner.options import Share, Support, confidence_share
-from miner.pareto import Front, undominated
-from miner.prince.lattice import from_structure
-from miner.prince.structure import Limits, Structure
-from miner.results import BATCH, check_frame_size
-from miner.rules.table import Rules
+from miner.engine.checks import Share, Support, confidence_share
+from miner.engine.compiled import lean_kernel, step
+from miner.engine.control import EFFORT, Control, Halted, Progress
+from miner.engine.pareto import Front, undominated
+from miner.lattice.prince import from_structure
+from miner.lattice.structure import Limits, Structure
+from miner.model.dataset import Dataset
+from miner.model.results import BATCH, check_frame_size
+from miner.model.rules import Rules
 
 
 class _Graph(NamedTuple):

@@ -1,7 +1,7 @@
 """The optimistic bound: a branch ends when the archive dominates the best that it could give."""
 
-from miner.compiled import step
-from miner.pareto import Archive, dominators, is_dominated
+from miner.engine.compiled import step
+from miner.engine.pareto import Archive, dominators, is_dominated
 from miner.sky.counting import (
     heaviest_row,
     project,

@@ -6,9 +6,9 @@ item. The branches of the empty pattern are the *roots*. Threads claim roots; wh
 join each other's, and claim branches of those.
 """
 
-from miner.compiled import copy_into, lean_kernel, step
-from miner.intrinsics import fetch_add
-from miner.pareto import Archive, admit, is_dominated
+from miner.engine.compiled import copy_into, lean_kernel, step
+from miner.engine.intrinsics import fetch_add
+from miner.engine.pareto import Archive, admit, is_dominated
 from miner.sky.bound import is_hopeless, least_useful_support
 from miner.sky.closure import add_to_pattern, adequate_closure, refuse_later_roots
 from miner.sky.counting import (

@@ -4,7 +4,7 @@ R1: an item whose addition changes nothing in M′ must be added, and the node f
 R2: a free item is dropped if adding it would force an item of x⁻.
 """
 
-from miner.compiled import copy_into, step
+from miner.engine.compiled import copy_into, step
 from miner.sky.counting import (
     count_items,
     count_root_items,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, quoted
-from miner.options import Names, Support, as_list, support_rows, whole_number
+from miner.engine.checks import Names, Support, as_list, support_rows, whole_number
+from miner.engine.errors import MinerError, quoted
+from miner.model.dataset import Dataset
 
 
 @dataclass(frozen=True, eq=False)

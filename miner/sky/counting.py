@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from miner.blocks import BLOCK_BITS, intersect, is_subset
-from miner.compiled import step, view
-from miner.intrinsics import BLOCK, count_common, lowest_bit, shared_words
+from miner.engine.blocks import BLOCK_BITS, intersect, is_subset
+from miner.engine.compiled import step, view
+from miner.engine.intrinsics import BLOCK, count_common, lowest_bit, shared_words
 from miner.sky.scoring import is_neutral
 from miner.sky.state import Path, Problem
 

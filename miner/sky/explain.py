@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from miner.errors import MinerError
-from miner.itemsets import Itemsets
-from miner.options import Names
+from miner.engine.checks import Names
+from miner.engine.errors import MinerError
+from miner.engine.itemsets import Itemsets
+from miner.model.words import counted, listing, singular
 from miner.sky.scoring import is_neutral
 from miner.sky.skyline import Skyline
 from miner.sky.tallies import scoring_for, tally_of
-from miner.words import counted, listing, singular
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, quoted, unknown
-from miner.itemsets import Itemsets
-from miner.options import Names, as_list, check_kind, decimal
+from miner.engine.checks import Names, as_list, check_kind, decimal
+from miner.engine.errors import MinerError, quoted, unknown
+from miner.engine.itemsets import Itemsets
+from miner.model.dataset import Dataset
 from miner.sky import scoring
 
 PLAIN = {
@@ -34,6 +34,7 @@ LARGEST = 1e100  # of a step, and of a value that is added to others, so that fl
 
 MR = ("support", "area", "all_confidence")
 MR_LIFT = (*MR, "all_lift")
+SURPRISE = ("support", "all_confidence", "all_lift")
 
 
 class Ms(tuple[str, ...]):

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from miner.blocks import blank_matrix, cover_matrix, words_for
-from miner.compiled import kernel
-from miner.dataset import Dataset
-from miner.intrinsics import BLOCK
-from miner.itemsets import Itemsets
+from miner.engine.blocks import blank_matrix, cover_matrix, words_for
+from miner.engine.compiled import kernel
+from miner.engine.intrinsics import BLOCK
+from miner.engine.itemsets import Itemsets
+from miner.model.dataset import Dataset
 from miner.sky.constraints import Constraints
 from miner.sky.measures import Measure
 from miner.sky.scoring import S1, S2

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from miner.compiled import step
+from miner.engine.compiled import step
 
 SUPPORT, LENGTH, AREA, ALL_CONFIDENCE, ALL_LIFT, GROWTH_RATE, MIN, MAX, MEAN, SUM, WEIGHTED_AREA = range(11)
 S1, S2 = 0, 1  # the tally's first columns: the two largest item supports. Its last is the length.

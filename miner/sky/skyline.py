@@ -8,13 +8,13 @@ from threading import Event
 import numpy as np
 import pandas as pd
 
-from miner.control import Control, Progress
-from miner.dataset import Dataset, check_dataset
-from miner.errors import MinerError
-from miner.itemsets import Itemsets
-from miner.options import Names, Support, as_name, whole_number
-from miner.pareto import undominated
-from miner.results import Result, Spelling
+from miner.engine.checks import Names, Support, as_name, whole_number
+from miner.engine.control import Control, Progress
+from miner.engine.errors import MinerError
+from miner.engine.itemsets import Itemsets
+from miner.engine.pareto import undominated
+from miner.model.dataset import Dataset, check_dataset
+from miner.model.results import Result, Spelling
 from miner.sky.constraints import Constraints, resolve_constraints
 from miner.sky.measures import MR, Measure, ranks, resolve_measures
 from miner.sky.problem import lay_out

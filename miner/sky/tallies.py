@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from miner.dataset import Dataset
+from miner.model.dataset import Dataset
 from miner.sky import scoring
 from miner.sky.constraints import Constraints
 from miner.sky.measures import Measure, ranks

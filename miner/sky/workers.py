@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.control import EFFORT, Control
-from miner.errors import MinerError
-from miner.itemsets import Itemsets
-from miner.pareto import Front
+from miner.engine.control import EFFORT, Control
+from miner.engine.errors import MinerError
+from miner.engine.itemsets import Itemsets
+from miner.engine.pareto import Front
 from miner.sky.closedsky import search
 from miner.sky.problem import Layout
 from miner.sky.state import NODE, Finds

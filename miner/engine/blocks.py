@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from bitarray.util import zeros
 
-from miner.compiled import kernel, step
-from miner.intrinsics import BLOCK, and_block, block_exceeds
-from miner.itemsets import Itemsets
+from miner.engine.compiled import kernel, step
+from miner.engine.intrinsics import BLOCK, and_block, block_exceeds
+from miner.engine.itemsets import Itemsets
 
 BLOCK_BITS = 64 * BLOCK
 

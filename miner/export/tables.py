@@ -10,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from miner.itemsets import Itemsets
-from miner.prince.lattice import Lattice
-from miner.results import Result, Spelling
-from miner.rules.table import Rules
+from miner.engine.itemsets import Itemsets
+from miner.lattice.prince import Lattice
+from miner.model.results import Result, Spelling
+from miner.model.rules import Rules
 from miner.rules.threshold import ThresholdRules
 
 Table = Result | ThresholdRules

@@ -3,18 +3,18 @@
 import hashlib
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from miner.dataset import Dataset
-from miner.errors import MinerError, unknown
+from miner.engine.errors import MinerError, unknown
 from miner.genes import load_genes
 from miner.io import load
+from miner.model.dataset import Dataset
 
-PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, beside it in a checkout.
 FOLDER = PACKAGE / "sample_data" if (PACKAGE / "sample_data").is_dir() else PACKAGE.parent / "sample_data"
 
@@ -49,7 +49,7 @@ def sample(name: str) -> Dataset:
 
 def _groceries() -> Dataset:
     categories = pd.read_csv(FOLDER / "groceries_categories.csv", index_col="item")
-    return replace(load(FOLDER / "groceries.csv"), groups=categories["department"].to_dict())
+    return load(FOLDER / "groceries.csv").with_item_columns(categories, group="department")
 
 
 def _yeast() -> Dataset:

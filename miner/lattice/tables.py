@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from miner.itemsets import Itemsets
-from miner.prince.structure import Structure
-from miner.results import Result, Spelling
+from miner.engine.itemsets import Itemsets
+from miner.lattice.structure import Structure
+from miner.model.results import Result, Spelling
 
 
 @dataclass(frozen=True, eq=False, repr=False)

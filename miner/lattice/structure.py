@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.control import Control, TooLarge
-from miner.covers import closures
-from miner.dataset import Dataset
-from miner.errors import LimitError
-from miner.itemsets import Itemsets
-from miner.prince.generators import generator_levels
-from miner.prince.order import Classes, order_generators
-from miner.rules.table import Rules
+from miner.engine.control import Control, TooLarge
+from miner.engine.errors import LimitError
+from miner.engine.itemsets import Itemsets
+from miner.lattice.generators import generator_levels
+from miner.lattice.order import Classes, order_generators
+from miner.model.covers import closures
+from miner.model.dataset import Dataset
+from miner.model.rules import Rules
 
 
 class Limits(NamedTuple):

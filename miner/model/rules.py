@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from miner.compiled import kernel
-from miner.covers import supports
-from miner.itemsets import Itemsets
-from miner.pareto import undominated
-from miner.results import Result, Spelling
-from miner.rules.statistics import lift, rule_statistics
+from miner.engine.compiled import kernel
+from miner.engine.itemsets import Itemsets
+from miner.engine.pareto import undominated
+from miner.model.covers import supports
+from miner.model.results import Result, Spelling
+from miner.model.statistics import lift, rule_statistics
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 from miner.sky.skyline import Skyline
 
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from miner.compiled import kernel
+from miner.engine.compiled import kernel
 
 
 def rule_statistics(both: np.ndarray, left: np.ndarray, right: np.ndarray, rows: int) -> pd.DataFrame:

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from miner.dataset import Dataset
-from miner.itemsets import Itemsets
-from miner.results import Spelling
+from miner.engine.itemsets import Itemsets
+from miner.model.dataset import Dataset
+from miner.model.results import Spelling
 
 NOTHING = "∅"
 

@@ -5,41 +5,55 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from bitarray import bitarray
 from bitarray.util import ones
+from numpy.typing import ArrayLike
 
-from miner.errors import MinerError, quoted, unknown
-from miner.itemsets import Itemsets
-from miner.options import Names, as_list, as_name, check_kind, whole_number
+from miner.engine.checks import Names, as_list, as_name, check_kind, row_flags, whole_number
+from miner.engine.errors import MinerError, unknown
+from miner.engine.itemsets import Itemsets
+from miner.model.gene_facts import GeneFacts
+from miner.model.row_lists import find_rows
+
+
+class Roles(NamedTuple):
+    """The columns of the item table that have a part to play."""
+
+    label: str | None = None  # the words to show for an item
+    group: str | None = None
+    price: str | None = None
+    attribute: str | None = None  # the column of a table that the item is a value of
+    random: tuple[str, ...] = ()  # values that were drawn, and are no part of the data
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Rows that each hold a set of items. It never changes: its methods return new datasets."""
 
-    items: tuple[str, ...]  # the names that occur, sorted; an item's number is its position
-    rows: Itemsets
-    row_ids: Sequence[str] | None = None
-    row_labels: Sequence[str] | None = None  # a second name to show, such as a gene's symbol
-    row_noun: str = "rows"  # or "baskets", or "genes"
+    rows: Itemsets  # an item's number is its position in the item table
+    row_table: pd.DataFrame  # a line per row, indexed by its name or else by its number from 1
+    item_table: pd.DataFrame  # a line per item that occurs, indexed by its name, in sorted order
+    roles: Roles = field(default_factory=Roles)
     classes: pd.Categorical | None = None  # a label per row, missing where it has none
     class_name: str = "class"
-    values: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # column, item, number
-    labels: Mapping[str, str] = field(default_factory=dict)  # item: the words to show for it
-    groups: Mapping[str, str] = field(default_factory=dict)  # item: its group
-    ancestors: Mapping[str, frozenset[str]] = field(default_factory=dict)  # item: the terms it implies
-    expression: pd.DataFrame | None = None  # a line per row, a column per condition
-    cutoffs: pd.DataFrame | None = None  # a line per condition; columns "under" and "over"
+    genes: GeneFacts | None = None
+    row_noun: str = "rows"  # or "baskets", or "genes"; for display only
     reading: Mapping[str, Any] = field(default_factory=dict)  # the reader's choices, guessed ones too
     notes: tuple[str, ...] = ()
 
     @classmethod
     def from_pairs(
-        cls, row: np.ndarray, item: np.ndarray, row_count: int, names: Sequence[str], **fields: Any
+        cls,
+        row: np.ndarray,
+        item: np.ndarray,
+        row_count: int,
+        names: Sequence[str],
+        row_table: pd.DataFrame | None = None,
+        **fields: Any,
     ) -> "Dataset":
         """Row `row[i]` holds `names[item[i]]`. Repeated pairs and names merge; unused names go."""
         used = np.flatnonzero(np.bincount(item, minlength=len(names)))
@@ -47,7 +61,10 @@ class Dataset:
         number = np.zeros(len(names), np.int32)
         number[used] = codes
         return cls(
-            tuple(items.to_numpy()), Itemsets.from_pairs(row, number[item], row_count, len(items)), **fields
+            Itemsets.from_pairs(row, number[item], row_count, len(items)),
+            blank_rows(row_count) if row_table is None else row_table,
+            pd.DataFrame(index=pd.Index(items, name="item")),
+            **fields,
         )
 
     @classmethod
@@ -74,7 +91,8 @@ class Dataset:
         item, names = pd.factorize(np.array([name for row in baskets for name in row], dtype=object))
         row = np.repeat(np.arange(len(baskets)), [len(basket) for basket in baskets])
         numbers = {str(column): _numbers(column, table) for column, table in (values or {}).items()}
-        return cls.from_pairs(row, item, len(baskets), names, row_ids=ids, classes=labels, values=numbers)
+        data = cls.from_pairs(row, item, len(baskets), names, blank_rows(len(baskets), ids), classes=labels)
+        return data.with_item_columns(numbers, price=next(iter(numbers), None))
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, **options: Any) -> "Dataset":
@@ -90,9 +108,45 @@ class Dataset:
         return f"<Dataset: {len(self):,} {self.row_noun}, {len(self.items):,} items>"
 
     @cached_property
+    def items(self) -> tuple[str, ...]:
+        """The names that occur, sorted."""
+        return tuple(self.item_table.index.to_numpy())
+
+    def _by_item(self, column: str | None) -> dict[str, Any]:
+        return {} if column is None else self.item_table[column].dropna().to_dict()
+
+    @cached_property
+    def labels(self) -> Mapping[str, str]:
+        """The words to show, for the items that have any."""
+        return self._by_item(self.roles.label)
+
+    @cached_property
+    def groups(self) -> Mapping[str, str]:
+        """The group of each item that is in one."""
+        return self._by_item(self.roles.group)
+
+    @cached_property
+    def values(self) -> Mapping[str, Mapping[str, float]]:
+        """For each numeric column of the item table, the items' numbers."""
+        return {column: self._by_item(column) for column in self.item_table.select_dtypes("number")}
+
+    @property
+    def ancestors(self) -> Mapping[str, frozenset[str]]:
+        """For each term of an ontology, the terms that it implies."""
+        return self.genes.ancestors if self.genes else {}
+
+    @property
+    def expression(self) -> pd.DataFrame | None:
+        return self.genes.expression if self.genes else None
+
+    @property
+    def cutoffs(self) -> pd.DataFrame | None:
+        return self.genes.cutoffs if self.genes else None
+
+    @cached_property
     def row_names(self) -> list[str]:
         """The rows' own names, or else their numbers from 1."""
-        return list(map(str, range(1, len(self) + 1)) if self.row_ids is None else self.row_ids)
+        return self.row_table.index.astype("str").tolist()
 
     @cached_property
     def columns(self) -> Itemsets:
@@ -177,13 +231,45 @@ class Dataset:
 
     def without(self, items: Names) -> "Dataset":
         """The same rows with these items taken out."""
-        kept = ~self.mask(items)
+        return self._keeping_items(~self.mask(items))
+
+    def _keeping_items(self, kept: np.ndarray) -> "Dataset":
         if kept.all():
             return self
         rows = self.rows.only(kept)
         renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[rows.items]
-        names = tuple(name for name, keep in zip(self.items, kept, strict=True) if keep)
-        return replace(self, items=names, rows=Itemsets(rows.offsets, renumbered))
+        return replace(self, rows=Itemsets(rows.offsets, renumbered), item_table=self.item_table[kept])
+
+    def where(self, flags: ArrayLike) -> "Dataset":
+        """The rows whose flag is true. Items that no longer occur go.
+
+        flags: true or false for each row, such as `data.row_table["Country"] == "France"`.
+        """
+        kept = np.flatnonzero(row_flags(flags, len(self)))
+        if not len(kept):
+            raise MinerError(f"None of the {len(self):,} {self.row_noun} is left. Loosen the filter.")
+        part = replace(
+            self,
+            rows=self.rows.take(kept),
+            row_table=self.row_table.iloc[kept],
+            classes=None if self.classes is None else self.classes[kept],
+            genes=self.genes and self.genes.take(kept),
+        )
+        return part._keeping_items(np.bincount(part.rows.items, minlength=len(self.items)) > 0)
+
+    def with_item_columns(self, columns: Mapping[str, Any] | pd.DataFrame, **roles: Any) -> "Dataset":
+        """Add to the item table, or replace its columns.
+
+        columns: for each, a mapping or series by item name. Names that are no item are passed over.
+        roles: the fields of `Roles` that change, such as `group="aisle"`.
+        """
+        table = self.item_table.copy(deep=False)
+        for name, column in columns.items():
+            table[name] = pd.Series(column).reindex(table.index)
+        return replace(self, item_table=table, roles=self.roles._replace(**roles))
+
+    def with_note(self, *notes: str) -> "Dataset":
+        return replace(self, notes=(*self.notes, *notes))
 
     def with_class(self, item: str | None = None, rows: Names | None = None) -> "Dataset":
         """Class "yes" for the rows that hold `item`, or for the named `rows`; "no" for the others."""
@@ -193,30 +279,13 @@ class Dataset:
             below = [name for name in self.items if item in self.ancestors.get(name, ())]
             note = f"Left out the {len(below):,} terms that are kinds or parts of the class."
             data = replace(self.without([item, *below]), class_name=self.label(item))
-            data = replace(data, notes=(*self.notes, note)) if below else data
+            data = data.with_note(note) if below else data
         elif rows is not None and item is None:
-            inside, notes = self._find_rows(as_list(rows))
+            inside, notes = find_rows(self, as_list(rows))
             data = replace(self, class_name="in the list", notes=self.notes + notes)
         else:
             raise MinerError("with_class needs either an item or a list of rows, and not both.")
         return replace(data, classes=pd.Categorical.from_codes(inside.astype(np.int8), ["no", "yes"]))
-
-    def _find_rows(self, wanted: list[str]) -> tuple[np.ndarray, tuple[str, ...]]:
-        """Match by name, then by label, then by either in any letter case."""
-        names = [pd.Index(texts) for texts in (self.row_names, self.row_labels) if texts is not None]
-        inside = np.zeros(len(self), bool)
-        missing = pd.Index(wanted, dtype="str")
-        for fold in (lambda texts: texts, lambda texts: texts.str.upper()):
-            for known in map(fold, names):
-                inside |= known.isin(fold(missing))
-                missing = missing[~fold(missing).isin(known)]
-        if not inside.any():
-            raise MinerError(
-                f"None of the listed {self.row_noun} ({quoted(wanted)}) is in the data, "
-                f"whose names look like {quoted(self.row_names[:3])}."
-            )
-        note = f"{len(missing):,} of the listed {self.row_noun} are not in the data: {quoted(missing, 20)}."
-        return inside, (note,) if len(missing) else ()
 
     def with_random_values(self, seed: int = 0) -> "Dataset":
         """Add the columns val0 and val1, drawn from 0.00 to 1.00 as in the ClosedSky paper."""
@@ -226,7 +295,12 @@ class Dataset:
         )
         columns = {f"val{i}": dict(zip(self.items, drawn[i].tolist(), strict=True)) for i in range(2)}
         note = f"The item values val0 and val1 are random (seed {seed}), not part of the data."
-        return replace(self, values={**self.values, **columns}, notes=(*self.notes, note))
+        return self.with_item_columns(columns, random=tuple(columns)).with_note(note)
+
+
+def blank_rows(count: int, names: Sequence[str] | None = None) -> pd.DataFrame:
+    """A row table with no columns."""
+    return pd.DataFrame(index=pd.RangeIndex(1, count + 1) if names is None else pd.Index(names, dtype="str"))
 
 
 def check_dataset(data: object) -> None:

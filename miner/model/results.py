@@ -8,9 +8,9 @@ from typing import ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from miner.dataset import Dataset
-from miner.errors import MinerError
-from miner.itemsets import Itemsets
+from miner.engine.errors import MinerError
+from miner.engine.itemsets import Itemsets
+from miner.model.dataset import Dataset
 
 Spelling = Callable[[Itemsets, Sequence[str]], pd.Series]
 BATCH = 50_000

@@ -4,10 +4,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from miner.compiled import kernel
-from miner.control import TooLarge
-from miner.prince.structure import Structure
-from miner.rules.table import Rules
+from miner.engine.compiled import kernel
+from miner.engine.control import TooLarge
+from miner.lattice.structure import Structure
+from miner.model.rules import Rules
 
 
 def exact_basis(structure: Structure, complete: bool) -> Rules:

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -12,22 +13,39 @@ import numpy as np
 from numba.core import event
 from platformdirs import user_cache_path
 
-_PACKAGE = Path(__file__).parent
+_ROOT = Path(__file__).parents[2]
+_IMPORT = re.compile(r"^from (miner[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 @cache
-def _cache_folder(folder: Path) -> str:
-    """A cache named after the kernels' source: numba alone misses a change to a callee in another file."""
-    sources = [path.read_bytes() for path in sorted({*_PACKAGE.glob("*.py"), *folder.glob("*.py")})]
-    digest = hashlib.sha256(
-        b"".join(text for text in sources if b"numba" in text or b"compiled" in text)
-    ).hexdigest()[:16]
+def _imported_by(file: Path) -> list[Path]:
+    """The package's files that this one imports, as `from miner.a import b` or `from miner.a.b import c`."""
+    modules = [
+        _ROOT.joinpath(*module.split("."), name).with_suffix(".py")
+        for module, names in _IMPORT.findall(file.read_text(encoding="utf-8"))
+        for name in ("", *re.findall(r"\w+", names))
+    ]
+    return [path for path in modules if path.is_file()]
+
+
+def sources_of(file: Path) -> list[Path]:
+    """The file and all that it imports, however indirectly: where a step, type or constant may come from."""
+    found = [file]
+    for path in found:
+        found += [imported for imported in dict.fromkeys(_imported_by(path)) if imported not in found]
+    return sorted(found)
+
+
+@cache
+def _cache_folder(file: Path) -> str:
+    """A cache named after the kernels' sources, because numba only notices a change in their own file."""
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources_of(file))).hexdigest()[:16]
     return str(Path(numba.config.CACHE_DIR or user_cache_path("skyminer")) / f"kernels-{digest}")
 
 
 def _compiler(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     def decorate(function: Callable[..., Any]) -> Any:
-        folder = _cache_folder(Path(inspect.getfile(function)).parent)
+        folder = _cache_folder(Path(inspect.getfile(function)))
         previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
         try:
             return numba.njit(nogil=True, error_model="numpy", **options)(function)

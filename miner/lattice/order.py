@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.compiled import grown, kernel, step
-from miner.control import EFFORT, Control
-from miner.intrinsics import lowest_bit
-from miner.itemsets import Itemsets
+from miner.engine.compiled import grown, kernel, step
+from miner.engine.control import EFFORT, Control
+from miner.engine.intrinsics import lowest_bit
+from miner.engine.itemsets import Itemsets
 
 
 class Classes(NamedTuple):

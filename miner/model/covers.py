@@ -5,12 +5,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from miner.blocks import blank_matrix, cover_matrix, intersect, is_subset, words_for
-from miner.compiled import grown, kernel, lean_kernel, step, view
-from miner.control import EFFORT, Control
-from miner.dataset import Dataset
-from miner.intrinsics import BLOCK, count_common, lowest_bit
-from miner.itemsets import Itemsets
+from miner.engine.blocks import blank_matrix, cover_matrix, intersect, is_subset, words_for
+from miner.engine.compiled import grown, kernel, lean_kernel, step, view
+from miner.engine.control import EFFORT, Control
+from miner.engine.intrinsics import BLOCK, count_common, lowest_bit
+from miner.engine.itemsets import Itemsets
+from miner.model.dataset import Dataset
 
 MATRIX_BYTES = 1 << 25  # or 8 for each (row, item) pair, if that is more
 

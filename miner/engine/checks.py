@@ -8,7 +8,7 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from miner.errors import MinerError
+from miner.engine.errors import MinerError
 
 Names = str | Iterable[str]
 Support = int | float | str
@@ -33,6 +33,14 @@ def as_list(names: Names | None) -> list[str]:
 def check_kind(name: str, value: object, kind: type, source: str) -> None:
     if not isinstance(value, kind):
         raise MinerError(f"{name} must be {source}, not a {type(value).__name__}.")
+
+
+def row_flags(flags: object, rows: int) -> np.ndarray:
+    """A plain flag per row. A missing flag, as a comparison with a gap gives, is false."""
+    given = pd.Series(flags).convert_dtypes() if np.ndim(flags) == 1 else None  # type: ignore[arg-type]
+    if given is None or len(given) != rows or not pd.api.types.is_bool_dtype(given):
+        raise MinerError(f"Give true or false for each of the {rows:,} rows, in their order.")
+    return given.to_numpy(bool, na_value=False)
 
 
 def whole_number(name: str, value: object, least: int = 1) -> int:

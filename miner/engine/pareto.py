@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.compiled import lean_kernel, step
-from miner.intrinsics import LANES, lanes_at_least, lowest_bit
+from miner.engine.compiled import lean_kernel, step
+from miner.engine.intrinsics import LANES, lanes_at_least, lowest_bit
 
 
 class Archive(NamedTuple):

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.compiled import grown, kernel, step
-from miner.control import EFFORT, Control, TooLarge
-from miner.covers import Covers, Prefixes, blocks_at, covers_of, items_of, line, new_prefixes, seek
-from miner.dataset import Dataset
-from miner.intrinsics import BLOCK, count_common, lowest_bit
+from miner.engine.compiled import grown, kernel, step
+from miner.engine.control import EFFORT, Control, TooLarge
+from miner.engine.intrinsics import BLOCK, count_common, lowest_bit
+from miner.model.covers import Covers, Prefixes, blocks_at, covers_of, items_of, line, new_prefixes, seek
+from miner.model.dataset import Dataset
 
 
 class Level(NamedTuple):

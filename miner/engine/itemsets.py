@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from miner.compiled import kernel
+from miner.engine.compiled import kernel
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from threading import Event
 from typing import TypeVar
 
-from miner.errors import MinerError
-from miner.options import whole_number
+from miner.engine.checks import whole_number
+from miner.engine.errors import MinerError
 
 S = TypeVar("S")
 T = TypeVar("T")

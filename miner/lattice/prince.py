@@ -10,16 +10,16 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from miner.control import Control, Halted, Progress, TooLarge
-from miner.dataset import Dataset, check_dataset
-from miner.itemsets import Itemsets
-from miner.options import Names, Share, Support, confidence_share, support_rows
-from miner.prince import structure as limits
-from miner.prince.bases import approximate_basis, exact_basis
-from miner.prince.generators import generator_levels
-from miner.prince.structure import Limits, Structure, build, drawable_support, refusal
-from miner.prince.tables import ClassTable, EdgeTable, ItemsetTable
-from miner.rules.table import Rules
+from miner.engine.checks import Names, Share, Support, confidence_share, support_rows
+from miner.engine.control import Control, Halted, Progress, TooLarge
+from miner.engine.itemsets import Itemsets
+from miner.lattice import structure as limits
+from miner.lattice.bases import approximate_basis, exact_basis
+from miner.lattice.generators import generator_levels
+from miner.lattice.structure import Limits, Structure, build, drawable_support, refusal
+from miner.lattice.tables import ClassTable, EdgeTable, ItemsetTable
+from miner.model.dataset import Dataset, check_dataset
+from miner.model.rules import Rules
 
 T = TypeVar("T")
 

@@ -1,0 +1,1 @@
+"""The values that all miners share: datasets, covers, rules, their statistics, and words for them."""
