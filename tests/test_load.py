@@ -250,9 +250,9 @@ def test_table():
         class_column="fate",
     )
     assert rows(data) == [
-        ["bruises=t", "colour=red", "member", "region=NA", "tea"],
-        ["bruises=f", "region=EU"],
-        ["bruises=t", "colour=red", "member", "tea"],
+        ["bruises=t", "colour=red", "member=yes", "region=NA", "tea"],
+        ["bruises=f", "member=no", "region=EU"],
+        ["bruises=t", "colour=red", "member=yes", "tea"],
     ]
     assert (data.row_names, data.groups["colour=red"]) == (["a", "b", "c"], "colour")
     assert list(data.classes.codes) == [1, 0, -1]
@@ -291,7 +291,7 @@ def test_numbers_fall_into_ranges():
 
 def test_arff_dense_and_sparse():
     top = "% c / @RELATION r / @attribute 'a b' {no, yes} / @attribute c {red,'dark, blue'} % d / @data / "
-    expected = [["a b", "c=dark, blue"], ["c=red"], ["a b"]]
+    expected = [["a b=yes", "c=dark, blue"], ["a b=no", "c=red"], ["a b=yes"]]
     assert rows(read(top + "yes, 'dark, blue' / no,red / yes,?", "a.arff")) == expected
     assert rows(read(top + "{0 yes, 1 'dark, blue'} / {} / {0 yes,1 ?}", "a.arff")) == expected
 

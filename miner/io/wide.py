@@ -16,6 +16,7 @@ from miner.model.words import counted
 YES = frozenset({"1", "1.0", "1,0", "yes", "true", "wahr", "vrai"})
 NO = frozenset({"0", "0.0", "0,0", "no", "false", "falsch", "faux"})
 FLAGS = YES | NO
+ANSWERS = frozenset({"yes", "no"})  # in a table, "no" says as much as "yes"
 MARKS = frozenset({"t", "x", "y", "*", "✓", "✔"})
 MANY_NUMBERS = 10  # more different whole numbers than this are a measurement, not a set of codes
 
@@ -63,7 +64,8 @@ def read_wide(table: Table, reading: Reading, free: list[str]) -> Dataset:
     ranged, returns = [], 0
     for name in (name for name in free if name not in id_names):
         column = table.columns[name]
-        if onehot or is_flags(column):
+        answers = any(text.lower() in ANSWERS for text in column.texts[:20])
+        if onehot or (is_flags(column) and not answers):
             given = np.where(_present(table, name), name, "").astype(object)
             returns += int(np.count_nonzero((column.numbers < 0)[column.codes]))
         else:
