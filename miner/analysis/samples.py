@@ -1,7 +1,5 @@
 """Data to try: a few bundled sets, and those of the ClosedSky paper, fetched on request."""
 
-import hashlib
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from miner.engine.errors import MinerError, unknown
+from miner.analysis.downloads import fetch
+from miner.engine.errors import unknown
 from miner.genes import load_genes
 from miner.io import load
 from miner.model.dataset import Dataset
@@ -17,19 +16,6 @@ from miner.model.dataset import Dataset
 PACKAGE = Path(__file__).parent.parent
 # Inside the package in a wheel, beside it in a checkout.
 FOLDER = PACKAGE / "sample_data" if (PACKAGE / "sample_data").is_dir() else PACKAGE.parent / "sample_data"
-
-PAPER_URL = (
-    "https://raw.githubusercontent.com/ChaVer/skypattern/ca0db390cc70c9f585471b7a077e001e57b6f6cf/data/"
-)
-CHECKSUMS = {
-    "eisen.dat": "096b4d35561fe5dd788d2388bc7ebd63e43d7d605b6af5c144a2817bc9c43efd",
-    "eisen.head": "1723f72f9659b8385609064e933a16cad3f061208bb75802ba6b2ebd4f068db1",
-    "anneal.dat": "94304bfe0c6030a4b9d5b079651ac869552db820df5b4255ffdc641096c14d3a",
-    "chess.dat": "a12ea887df58a396709430af5bf0a9a32d1f6eba8e7c13dd41f28b98572c5db2",
-    "connect.dat": "4af29e7a6e3dc9da6698ddd6440d619a76450623ee2166c011e317c58291fd8a",
-    "heart-cleveland.dat": "b1c39ed6ed1acbc3eba370edce4e71e59cb2b7ceeb486f9dbb21c7919035f34d",
-    "mushroom.dat": "9fe0b3ef8a4f364514196eb101993b4d9ca2e0d6f750e2669189f453b36cfc60",
-}
 
 
 @dataclass(frozen=True)
@@ -63,38 +49,7 @@ def _yeast() -> Dataset:
 
 
 def _paper_set(file: str, names: str | None = None) -> Dataset:
-    return load(_fetch(file), layout="baskets", names=_fetch(names) if names else None)
-
-
-def _fetch(file: str) -> Path:
-    """From the folder in SKYMINER_DATA if it has the file, or else from the cache or the authors' site."""
-    if folder := os.environ.get("SKYMINER_DATA"):
-        for place in (Path(folder), Path(folder, "benchmarks")):
-            for path in (place / file, place / file.replace(".head", ".names")):
-                if path.is_file():
-                    return _checked(path, file)
-
-    import pooch  # slow to import, and seldom needed
-
-    try:
-        download = pooch.HTTPDownloader(timeout=15)
-        cache = pooch.os_cache("skyminer")
-        return Path(pooch.retrieve(PAPER_URL + file, CHECKSUMS[file], file, cache, downloader=download))
-    except (OSError, ValueError) as error:
-        cause = "it failed its checksum" if isinstance(error, ValueError) else "the site cannot be reached"
-        raise MinerError(
-            f"{file} could not be downloaded: {cause}. Try again when you are online, or save "
-            f"{PAPER_URL}{file} in a folder and set the environment variable SKYMINER_DATA to that folder."
-        ) from None
-
-
-def _checked(path: Path, file: str) -> Path:
-    if hashlib.sha256(path.read_bytes()).hexdigest() != CHECKSUMS[file]:
-        raise MinerError(
-            f"{path} is not the paper's file: its checksum differs. Replace it with {PAPER_URL}{file}, "
-            "or load it as a file of your own."
-        )
-    return path
+    return load(fetch(file), layout="baskets", names=fetch(names) if names else None)
 
 
 def _uci(title: str, file: str) -> Sample:
