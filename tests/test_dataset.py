@@ -8,7 +8,7 @@ import miner
 from miner.engine.checks import support_rows
 from miner.engine.itemsets import Itemsets
 from miner.model import covers
-from miner.model.statistics import rule_statistics
+from miner.model.fisher import log_upper_tails
 
 DATA = miner.Dataset.from_transactions([["tea", "jam", "jam"], ["tea"], [], ["oat", "PMID:1"]])
 
@@ -71,5 +71,5 @@ def test_fisher_p_values_match_scipy(rows):
     left, right = rng.integers(1, rows + 1, (2, 200))
     near_mean = left * right // rows + rng.integers(-30, 30, 200)
     both = np.clip(near_mean, np.maximum(1, left + right - rows), np.minimum(left, right))
-    found = rule_statistics(both, left, right, rows)["p_value"]
+    found = np.exp(log_upper_tails(both, left, right, rows))
     np.testing.assert_allclose(found, hypergeom.sf(both - 1, rows, left, right), rtol=1e-7)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,11 @@ import pandas as pd
 from miner.engine.compiled import kernel
 from miner.engine.itemsets import Itemsets
 from miner.engine.pareto import undominated
-from miner.model.covers import supports
+from miner.model.chance import as_probability, log_ways
+from miner.model.fisher import log_lower_tails, log_upper_tails
+from miner.model.needed import supports_and_needs
 from miner.model.results import Result, Spelling
-from miner.model.statistics import lift, rule_statistics
+from miner.model.statistics import lift, ratio, rule_measures
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,15 +31,19 @@ class Rules(Result):
     left: np.ndarray
     right: np.ndarray
     target: str | None = None  # for class rules, the class that stands as every consequent
+    allowed_left: int | None = None  # how many items an antecedent was chosen from; None for all of them
+    allowed_right: int | None = None  # the same for a consequent
+    avoid: bool = False  # whether the finding is that the sides meet less often than by chance
     noun = "rules"
+    per_rule: ClassVar[tuple[str, ...]] = ("left", "right")  # the fields that have an entry for each rule
 
     def __len__(self) -> int:
         return len(self.left)
 
-    def take(self, positions: np.ndarray) -> "Rules":
-        part = replace(self, left=self.left[positions], right=self.right[positions])
-        if "consequent_counts" in vars(self):
-            vars(part)["consequent_counts"] = self.consequent_counts[positions]
+    def take(self, positions: np.ndarray) -> Self:
+        part = replace(self, **{name: getattr(self, name)[positions] for name in self.per_rule})
+        for costly in vars(self).keys() & {"_consequent_sizes", "log_p_value"}:
+            vars(part)[costly] = vars(self)[costly][positions]
         return part
 
     @property
@@ -64,22 +71,65 @@ class Rules(Result):
         return self.generator_counts[self.left]
 
     @cached_property
-    def consequent_counts(self) -> np.ndarray:
+    def _consequent_sizes(self) -> np.ndarray:
+        """A line per rule: its consequent's support, and how many items that consequent needs."""
         if self.target is not None:
-            return np.full(len(self), self.data.in_class(self.target).sum())
-        return np.concatenate([supports(self.data, batch.consequents) for batch in self.batches()])
+            return np.tile([self.data.in_class(self.target).sum(), 0], (len(self), 1))
+        sizes = (supports_and_needs(self.data, batch.consequents) for batch in self.batches())
+        return np.concatenate([np.column_stack(pair) for pair in sizes])
+
+    @property
+    def consequent_counts(self) -> np.ndarray:
+        return self._consequent_sizes[:, 0]
+
+    @cached_property
+    def row_count(self) -> int:
+        """The rows that the rules are counted on. A row with no class takes no part in a class rule."""
+        if self.target is None or self.data.classes is None:
+            return len(self.data)
+        return int(self.data.classes.notna().sum())
+
+    @cached_property
+    def log_p_value(self) -> np.ndarray:
+        """The logarithm of each rule's one-sided Fisher p."""
+        tails = log_lower_tails if self.avoid else log_upper_tails
+        return tails(self.counts, self.antecedent_counts, self.consequent_counts, self.row_count)
+
+    @property
+    def log_ways(self) -> np.ndarray:
+        """The logarithm of what each rule's p is multiplied by, to pay for the search that found it."""
+        left, right = (
+            len(self.data.items) if allowed is None else allowed
+            for allowed in (self.allowed_left, self.allowed_right)
+        )
+        conditions = self.generators.offsets[self.left + 1] - self.generators.offsets[self.left]
+        return log_ways(left, conditions) + log_ways(right, self._consequent_sizes[:, 1])
+
+    @property
+    def log_p_adjusted(self) -> np.ndarray:
+        """The logarithm of `p_adjusted`, for ordering: it neither underflows nor stops at 0."""
+        return self.log_p_value + self.log_ways
 
     def statistics(self) -> pd.DataFrame:
         """The numeric columns of `to_frame`, which are cheap even where the itemsets are not."""
-        return rule_statistics(self.counts, self.antecedent_counts, self.consequent_counts, len(self.data))
+        left, right = self.antecedent_counts, self.consequent_counts
+        return pd.DataFrame(
+            {
+                **rule_measures(self.counts, left, right, self.row_count),
+                "p_value": np.exp(self.log_p_value),
+                "p_adjusted": as_probability(self.log_p_adjusted),
+                "antecedent_count": left,
+                "consequent_count": right,
+            }
+        )
 
     def points(self, optimistic: bool = False) -> np.ndarray:
         """Each rule's count, confidence and lift. `optimistic` gives a ceiling on the lift, at no cost."""
         both, left = self.counts, self.antecedent_counts
         right = both if optimistic else self.consequent_counts
-        return np.column_stack([both, both / left, lift(both, left, right, len(self.data))])
+        return np.column_stack([both, ratio(both, left), lift(both, left, right, self.row_count)])
 
-    def front(self) -> "Rules":
+    def front(self) -> Self:
         """The rules that no other dominates on support, confidence and lift."""
         return self.take(np.flatnonzero(undominated(self.points())))
 

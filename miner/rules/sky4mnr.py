@@ -13,7 +13,8 @@ from miner.engine.errors import LimitError, MinerError
 from miner.engine.intrinsics import lowest_bit
 from miner.engine.itemsets import Itemsets
 from miner.lattice.generators import generator_levels
-from miner.model.covers import closures
+from miner.model.chance import classed_rows
+from miner.model.covers import closures, supports
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
 from miner.sky.skyline import Skyline
@@ -54,7 +55,8 @@ def sky_rules(
         return (stated.lengths[left] < lengths[right]) & (stated.count(barred)[left] == barred_counts[right])
 
     control = Control(progress=progress, stop=stop, threads=threads)
-    return _rules(sky, patterns, closed, keep, max_antecedent, control)
+    rules = _rules(sky, patterns, closed, keep, max_antecedent, control)
+    return replace(rules, allowed_left=_allowed(data, antecedent), allowed_right=_allowed(data, consequent))
 
 
 def class_rules(
@@ -84,8 +86,14 @@ def class_rules(
         rules,
         closed=Itemsets.from_lengths(np.zeros(len(sky)), []),
         closed_counts=sky.inside,
+        generator_counts=supports(classed_rows(sky.data), rules.generators),
         target=sky.target,
+        allowed_left=_allowed(sky.data, antecedent),
     )
+
+
+def _allowed(data: Dataset, side: Names | None) -> int | None:
+    return None if side is None else len(data.numbers(side))
 
 
 def _rules(

@@ -1,0 +1,55 @@
+"""The price of searching: Bonferroni's correction, in layers by a rule's length.
+
+A p-value is multiplied by the number of ways to choose each side. The layer of k items gets a share
+1 / 2ᵏ of alpha, so that all layers together spend no more than alpha (Webb, Layered critical values, 2008).
+"""
+
+import math
+from dataclasses import replace
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln
+
+from miner.engine.errors import MinerError
+from miner.model.dataset import Dataset
+
+ALPHA = 0.05  # a rule beats chance if its p_adjusted is at most this
+
+
+def log_ways(items: int, length: ArrayLike) -> np.ndarray:
+    """The log of C(items, length) × 2^length: what a side of this length multiplies a p-value by.
+
+    >>> np.exp(log_ways(10, [0, 1, 2])).round().tolist()
+    [1.0, 20.0, 180.0]
+    """
+    lengths = np.arange(np.max(length, initial=0) + 1)
+    choices = gammaln(items + 1) - gammaln(lengths + 1) - gammaln(items - lengths + 1)
+    return (choices + lengths * math.log(2))[np.asarray(length, np.int64)]
+
+
+def as_probability(log_p: np.ndarray) -> np.ndarray:
+    """An adjusted p-value from its logarithm, which may be above 0."""
+    return np.exp(np.minimum(log_p, 0))
+
+
+def log_alpha(alpha: object) -> float:
+    """The logarithm of a caller's `alpha`, once it is checked."""
+    if not (isinstance(alpha, Real) and 0 < float(alpha) < 1):
+        raise MinerError(f"alpha must be a number above 0 and below 1, such as {ALPHA}, not {alpha!r}.")
+    return math.log(alpha)
+
+
+def classed_rows(data: Dataset) -> Dataset:
+    """The rows that take part in a class rule: those with a class. Items keep their numbers."""
+    if data.classes is None or not data.classes.isna().any():
+        return data
+    kept = np.flatnonzero(~data.classes.isna())
+    return replace(
+        data,
+        rows=data.rows.take(kept),
+        row_table=data.row_table.iloc[kept],
+        classes=data.classes[kept],
+        genes=data.genes and data.genes.take(kept),
+    )

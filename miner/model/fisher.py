@@ -1,0 +1,75 @@
+"""Fisher's exact test, in logarithms, so that the order of very small p-values survives.
+
+A two-by-two table is given by four counts: the rows that hold `both` of two things, those that hold the
+`left` one, those that hold the `right` one, and all the `rows`. scipy's test takes 0.1 ms a table on large
+data, which is too slow for a search.
+"""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln
+
+from miner.engine.compiled import lean_kernel, step
+
+NEGLIGIBLE = 1e-16  # a term this much smaller than a sum no longer changes it
+
+
+def log_factorials(most: int) -> np.ndarray:
+    """log(n!) for each n up to at least `most`."""
+    return _log_factorials(int(most).bit_length())
+
+
+@lru_cache(maxsize=4)
+def _log_factorials(bits: int) -> np.ndarray:
+    return gammaln(np.arange(2**bits) + 1.0)
+
+
+def log_upper_tails(both: ArrayLike, left: ArrayLike, right: ArrayLike, rows: ArrayLike) -> np.ndarray:
+    """Per table, the log of the probability that independent things meet in `both` rows or more."""
+    tables = np.array(np.broadcast_arrays(both, left, right, rows), np.int64)
+    tails = np.empty(tables.shape[1])
+    _fill_upper_tails(log_factorials(tables[3].max(initial=0)), tables, tails)
+    return tails
+
+
+def log_lower_tails(both: np.ndarray, left: np.ndarray, right: np.ndarray, rows: ArrayLike) -> np.ndarray:
+    """The same for `both` rows or fewer: the left thing meets the absence of the right one that often."""
+    return log_upper_tails(left - both, left, rows - right, rows)
+
+
+@step
+def log_probability(factorials: np.ndarray, both: int, left: int, right: int, rows: int) -> float:
+    """Of exactly this table. The brackets make a table and its mirror images come out equal to the bit."""
+    neither = rows - left - right + both
+    margins = (factorials[left] + factorials[rows - left]) + (factorials[right] + factorials[rows - right])
+    cells = (factorials[both] + factorials[neither]) + (factorials[left - both] + factorials[right - both])
+    return margins - factorials[rows] - cells
+
+
+@step
+def log_upper_tail(factorials: np.ndarray, both: int, left: int, right: int, rows: int) -> float:
+    """The sum runs away from the mean, where terms shrink. Below the mean, that is the other tail."""
+    if both <= max(0, left + right - rows):
+        return 0.0
+    below_mean = both * rows < left * right
+    if below_mean:
+        both, right = left - both + 1, rows - right
+    first = log_probability(factorials, both, left, right, rows)
+    only_left, only_right, neither = left - both, right - both, rows - left - right + both
+    term = total = 1.0
+    while term > NEGLIGIBLE * total:
+        both, neither = both + 1, neither + 1
+        term *= only_left * only_right / (both * neither)
+        only_left, only_right = only_left - 1, only_right - 1
+        total += term
+    tail = min(0.0, first + math.log(total))
+    return math.log1p(-math.exp(tail)) if below_mean else tail
+
+
+@lean_kernel
+def _fill_upper_tails(factorials: np.ndarray, tables: np.ndarray, tails: np.ndarray) -> None:
+    for i in range(len(tails)):
+        tails[i] = log_upper_tail(factorials, tables[0, i], tables[1, i], tables[2, i], tables[3, i])
