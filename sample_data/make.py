@@ -18,9 +18,9 @@ import pandas as pd
 
 from miner.genes.annotations import read_annotations
 from miner.genes.expression import read_expression
-from miner.genes.names import GeneNames
 from miner.genes.ontology import Ontology, read_ontology
 from miner.io.gene_items import TERM_NAMES
+from miner.model.gene_names import GeneNames
 
 HERE = Path(__file__).parent
 

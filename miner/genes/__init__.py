@@ -1,5 +1,6 @@
 """Gene expression and annotations as a dataset."""
 
 from miner.genes.loading import load_genes
+from miner.genes.options import OPTIONS
 
-__all__ = ["load_genes"]
+__all__ = ["OPTIONS", "load_genes"]

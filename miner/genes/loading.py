@@ -17,7 +17,6 @@ from miner.engine.errors import MinerError, quoted, unknown
 from miner.genes.annotations import Annotations, read_annotations
 from miner.genes.cutoffs import METHODS, cutoffs
 from miner.genes.expression import DATE, read_expression
-from miner.genes.names import GeneNames
 from miner.genes.ontology import read_ontology
 from miner.genes.terms import TermFilter, aspect_letters, evidence_codes
 from miner.io.files import Source
@@ -26,6 +25,7 @@ from miner.io.gene_items import group_of, term_labels
 from miner.io.reading import dataset
 from miner.model.dataset import Dataset, blank_rows
 from miner.model.gene_facts import GeneFacts
+from miner.model.gene_names import GeneNames
 from miner.model.words import counted
 
 Genes = dict[str, set[str]]  # a name in a file: the genes that it stands for
@@ -101,7 +101,7 @@ def load_genes(
     pairs = held.tocoo()
     data = dataset("The gene data", pairs.row, pairs.col, len(rows), items)
     symbols = np.array([names.symbols.get(min(genes), name) for name, genes in rows.items()], object)
-    data = replace(data, genes=GeneFacts(symbols=symbols, expression=matrix, cutoffs=limits))
+    data = replace(data, genes=GeneFacts(from_files=True, symbols=symbols, expression=matrix, cutoffs=limits))
     return replace(
         _with_terms(data, terms).with_item_columns({"group": groups}, group="group"),
         row_table=blank_rows(len(rows), list(rows)),
