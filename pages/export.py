@@ -19,7 +19,7 @@ widgets.download(
 )
 
 st.header("Tables to work with", anchor=False)
-tables: dict[str, export.Table] = {"patterns": answer.sky, "rules": answer.item_rules.rules}
+tables: dict[str, export.Exportable] = {"patterns": answer.sky, "rules": answer.item_rules.rules}
 if answer.class_rules:
     tables["class rules"] = answer.class_rules.rules
 st.caption(

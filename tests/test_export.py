@@ -1,15 +1,18 @@
 import json
+import math
+import tracemalloc
 from dataclasses import replace
 from io import BytesIO
 
 import networkx
 import openpyxl
 import pandas as pd
+import pytest
 
 import miner
 from miner.export import tables as export
+from miner.export import workbook
 from miner.model import results
-from miner.rules.evidence import row_table
 
 ODD = miner.Dataset.from_transactions([["=1+1", 'crème "x"']] * 2 + [['crème "x"'], ["oat"]])
 RULES = miner.sky_rules(miner.skypatterns(ODD))
@@ -31,7 +34,7 @@ def test_csv_holds_the_frame():
 
 def test_every_rule_is_exported_across_batches_and_sheets(monkeypatch):
     monkeypatch.setattr(results, "BATCH", 7)
-    monkeypatch.setattr(export, "SHEET_LINES", 41)
+    monkeypatch.setattr(workbook, "SHEET_LINES", 41)
     rules = miner.sky_rules(
         miner.skypatterns(miner.Dataset.from_transactions([[f"a{i}", f"b{i}"] for i in range(50)] * 2))
     )
@@ -57,11 +60,60 @@ def test_text_too_long_for_a_cell_is_kept():
     assert line[0] + line[-1] == "{" + ", ".join(names) + "}"
 
 
-def test_rows_that_start_like_formulas_are_defused():
-    data = replace(ODD, row_table=pd.DataFrame(index=["@a", "-2+3", "b", "c"]))
-    table = read_csv(row_table(data, pd.RangeIndex(3).to_numpy()))
-    assert table.name.tolist() == ["'@a", "'-2+3", "b"]
-    assert table["items"][0].startswith("'=1+1")
+def test_a_frames_text_and_headers_never_run_as_formulas():
+    texts = ["@a", "-2+3", " =1+1", "<r>b</r>"]
+    frame = pd.DataFrame(
+        {
+            "=name": texts,
+            "kind": pd.Categorical(texts),
+            "mixed": ["+x", 2, None, math.inf],
+            "n": [-1, 0, 1, 2],
+        }
+    )
+    table = read_csv(frame)
+    assert table["'=name"].tolist() == table.kind.tolist() == ["'@a", "'-2+3", "' =1+1", "<r>b</r>"]
+    assert (table.mixed[0], table.n[0]) == ("'+x", -1)
+    sheet = read_sheets({"rows": frame})["rows"]
+    assert [(cell.value, cell.data_type) for cell in sheet["A"]] == [
+        (text, "s") for text in ["=name", *texts]
+    ]
+    assert [cell.value for cell in sheet["C"]] == ["mixed", "+x", 2, None, "inf"]
+
+
+def test_a_results_own_frame_is_written_like_the_result():
+    stopped = replace(RULES, complete=False)
+    for result in (stopped, miner.prince(ODD, 1).classes):
+        for write in (export.write_csv, export.write_json):
+            assert export.as_bytes(write, result.to_frame()) == export.as_bytes(write, result)
+
+
+def test_missing_values_dates_and_a_named_index():
+    frame = pd.DataFrame(
+        {
+            "lift": [math.nan, -math.inf],
+            "day": pd.to_datetime(["2011-04-01", None]),
+            "n": pd.array([None, 3]),
+        },
+        pd.Index(["tea", "jam"], name="item"),
+    )
+    assert json.loads(export.as_bytes(export.write_json, frame)) == [
+        {"item": "tea", "lift": None, "day": "2011-04-01 00:00:00", "n": None},
+        {"item": "jam", "lift": "-inf", "day": None, "n": 3},
+    ]
+    assert export.as_bytes(export.write_csv, frame).splitlines()[1:] == [
+        b'"tea",,"2011-04-01",',
+        b'"jam",-inf,,3',
+    ]
+    assert list(read_sheets({"t": frame})["t"].values)[2] == ("jam", "-inf", None, 3)
+
+
+def test_a_class_rule_names_its_class():
+    rules = miner.class_rules(
+        miner.skypatterns(miner.sample("titanic"), ["support", "growth_rate"], target="yes")
+    )
+    assert set(read_csv(rules).consequents) == {"{survived=yes}"}
+    assert read_sheets({"r": rules})["r"]["B2"].value == "{survived=yes}"
+    assert json.loads(export.as_bytes(export.write_json, rules))[0]["consequents"] == ["survived=yes"]
 
 
 def test_json_is_strict_and_has_lists():
@@ -98,3 +150,27 @@ def test_graphml_reads_back():
         "{E}",
         {"confidence": 0.8},
     )
+
+
+@pytest.mark.parametrize("odd", ["\ufffe", "\uffff", "\x01"])
+def test_graphml_is_valid_with_any_name_and_says_if_it_is_incomplete(odd):
+    lattice = miner.prince(miner.Dataset.from_transactions([[f"<a&{odd}>"], ["b"]]), 1)
+    graph = networkx.read_graphml(
+        BytesIO(export.as_bytes(export.write_graphml, replace(lattice, complete=False)))
+    )
+    assert {node["itemsets"] for node in graph.nodes.values()} == {"{}", "{<a&\ufffd>}", "{b}"}
+    assert graph.graph["complete"] is False
+
+
+def test_graphml_is_streamed(tmp_path, monkeypatch):
+    monkeypatch.setattr(results, "BATCH", 200)
+    items = "abcdefghij"
+    lattice = miner.prince(miner.Dataset.from_transactions([items, *(set(items) - {i} for i in items)]), 1)
+    with (tmp_path / "lattice.graphml").open("wb") as file:
+        export.write_graphml(miner.prince(ODD, 1), BytesIO())  # so that loading the kernels is not counted
+        assert len(lattice.edges) == 5120
+        tracemalloc.start()
+        export.write_graphml(lattice, file)
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert peak < file.tell() / 2

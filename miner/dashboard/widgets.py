@@ -59,7 +59,7 @@ def download(label: str, name: str, make: Callable[[], bytes], **options: Any) -
     st.download_button(label, make, name, media, on_click="ignore", icon=":material/download:", **options)
 
 
-def download_csv(label: str, name: str, result: export.Table, **options: Any) -> None:
+def download_csv(label: str, name: str, result: export.Exportable, **options: Any) -> None:
     name += ".csv" if result.complete else "-incomplete.csv"
     download(label, name, lambda: export.as_bytes(export.write_csv, result), **options)
 
