@@ -7,6 +7,7 @@ from miner.io import load
 from miner.lattice.prince import Lattice, prince
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
+from miner.model.segments import Segment
 from miner.rules.sky4mnr import class_rules, sky_rules
 from miner.rules.threshold import ThresholdRules, threshold_rules
 from miner.sky.measures import MR, MR_LIFT, SURPRISE, ms
@@ -21,6 +22,7 @@ __all__ = [
     "LimitError",
     "MinerError",
     "Rules",
+    "Segment",
     "Skyline",
     "ThresholdRules",
     "class_rules",

@@ -3,5 +3,6 @@
 from miner.io import limits
 from miner.io.layout import LAYOUTS, AmbiguousLayout
 from miner.io.loading import Preview, load, preview
+from miner.io.values import join_item_table
 
-__all__ = ["LAYOUTS", "AmbiguousLayout", "Preview", "limits", "load", "preview"]
+__all__ = ["LAYOUTS", "AmbiguousLayout", "Preview", "join_item_table", "limits", "load", "preview"]

@@ -1,11 +1,13 @@
 """The columns that give no items describe rows or items: they become the row table and the item table."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from miner.io.cells import Column
+from miner.io import headers
+from miner.io.cells import BLANK, Column
 from miner.model.dataset import blank_rows
 
 
@@ -44,3 +46,22 @@ def _constant(columns: Mapping[str, Column], owner: np.ndarray) -> dict[str, Col
         for name, column in columns.items()
         if np.mean(column.codes == column.codes[first][owner]) >= 0.95
     }
+
+
+def is_code_header(name: str) -> bool:
+    """Whether the header says that its numbers stand for something, and measure nothing."""
+    return headers.is_id(name) or bool(headers.named((*headers.CATEGORY, *headers.ITEM), [name]))
+
+
+def holds_amounts(name: str, column: Column) -> bool:
+    """Whether a column holds numbers that measure something, unlike ids and codes such as 007."""
+    if is_code_header(name) or not column.is_numeric:
+        return False
+    return not any(re.match(r"0\d", text) for text in column.texts)
+
+
+def as_categories(column: Column) -> pd.Categorical:
+    """The cells as text, with blanks missing."""
+    named = ~pd.Index(column.texts).isin(BLANK)
+    codes = np.where(named, np.cumsum(named) - 1, -1)
+    return pd.Categorical.from_codes(codes[column.codes], pd.Index(column.texts[named], dtype="str"))

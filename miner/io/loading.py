@@ -27,7 +27,7 @@ from miner.io.long import read_long
 from miner.io.reading import Choice, Reading
 from miner.io.sheets import Sheet
 from miner.io.table import Table, column_names, header_row
-from miner.io.values import Values, read_values
+from miner.io.values import Values, join_item_table
 from miner.io.wide import read_wide
 from miner.model.dataset import Dataset
 
@@ -84,10 +84,8 @@ def load(
     notes = [*data.notes, *_doubts(data)]
     if len(grid.sheets) > 1:
         notes.insert(0, f"Read the sheet {grid.sheet!r}, one of {quoted(grid.sheets)}.")
-    if values is not None:
-        columns = read_values(values, data, named, notes)
-        data = data.with_item_columns(columns, price=data.roles.price or next(iter(columns)))
-    return replace(data, reading=asdict(reading), notes=tuple(notes))
+    data = replace(data, reading=asdict(reading), notes=tuple(notes))
+    return data if values is None else join_item_table(data, values, named, for_values=True)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,9 @@ from miner.engine.errors import MinerError, unknown
 from miner.engine.itemsets import Itemsets
 from miner.model.gene_facts import GeneFacts
 from miner.model.row_lists import find_rows
+
+if TYPE_CHECKING:
+    from miner.model.segments import Segment
 
 
 class Roles(NamedTuple):
@@ -240,11 +243,15 @@ class Dataset:
         renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[rows.items]
         return replace(self, rows=Itemsets(rows.offsets, renumbered), item_table=self.item_table[kept])
 
-    def where(self, flags: ArrayLike) -> "Dataset":
+    def where(self, flags: "ArrayLike | Segment") -> "Dataset":
         """The rows whose flag is true. Items that no longer occur go.
 
-        flags: true or false for each row, such as `data.row_table["Country"] == "France"`.
+        flags: true or false for each row, such as `data.row_table["Country"] == "France"`, or a `Segment`.
         """
+        from miner.model.segments import Segment  # it imports this module
+
+        if isinstance(flags, Segment):
+            return flags.rows_of(self)
         kept = np.flatnonzero(row_flags(flags, len(self)))
         if not len(kept):
             raise MinerError(f"None of the {len(self):,} {self.row_noun} is left. Loosen the filter.")
@@ -271,21 +278,65 @@ class Dataset:
     def with_note(self, *notes: str) -> "Dataset":
         return replace(self, notes=(*self.notes, *notes))
 
-    def with_class(self, item: str | None = None, rows: Names | None = None) -> "Dataset":
-        """Class "yes" for the rows that hold `item`, or for the named `rows`; "no" for the others."""
-        if item is not None and rows is None:
+    def with_item_table(self, source: Any) -> "Dataset":
+        """Join a lookup table: its numbers become item values, its text categories, and its names labels.
+
+        source: a path, an open file or a frame, whose first column is the item.
+        """
+        from miner.io import join_item_table  # the readers import this module
+
+        return join_item_table(self, source)
+
+    def roll_up(self, column: str) -> "Dataset":
+        """Each item becomes its category. Every row stays; an item with no category goes, with a note.
+
+        column: a column of the item table, such as "department".
+        """
+        from miner.model.categories import roll_up  # it imports this module
+
+        return roll_up(self, column)
+
+    def with_class(
+        self,
+        item: str | None = None,
+        rows: Names | None = None,
+        *,
+        segment: "Segment | None" = None,
+        flags: ArrayLike | None = None,
+        name: str | None = None,
+    ) -> "Dataset":
+        """Class "yes" for a group of rows, and "no" for the others. Give the group in one of four ways.
+
+        item: the rows that hold it. It leaves the items.
+        rows: the rows with these names.
+        segment: its rows. A row with no value in its column has no class.
+        flags: true or false for each row.
+        name: what to call the class.
+        """
+        if sum(group is not None for group in (item, rows, segment, flags)) != 1:
+            raise MinerError("with_class needs exactly one of an item, a list of rows, a segment and flags.")
+        known: np.ndarray | bool = True
+        if item is not None:
             inside = self.holds([item])
             # Terms below it in the ontology would only give the rule child ⇒ parent.
-            below = [name for name in self.items if item in self.ancestors.get(name, ())]
+            below = [term for term in self.items if item in self.ancestors.get(term, ())]
             note = f"Left out the {len(below):,} terms that are kinds or parts of the class."
-            data = replace(self.without([item, *below]), class_name=self.label(item))
+            data, title = self.without([item, *below]), self.label(item)
             data = data.with_note(note) if below else data
-        elif rows is not None and item is None:
+        elif rows is not None:
             inside, notes = find_rows(self, as_list(rows))
-            data = replace(self, class_name="in the list", notes=self.notes + notes)
+            data, title = self.with_note(*notes), "in the list"
+        elif segment is not None:
+            from miner.model.segments import Segment  # it imports this module
+
+            check_kind("segment", segment, Segment, "a miner.Segment")
+            inside = segment.flags(self)
+            known = inside | segment.opposite().flags(self)
+            data, title = segment.without_own_items(self).with_note(*segment.notes(self)), str(segment)
         else:
-            raise MinerError("with_class needs either an item or a list of rows, and not both.")
-        return replace(data, classes=pd.Categorical.from_codes(inside.astype(np.int8), ["no", "yes"]))
+            data, title, inside = self, "in the group", row_flags(flags, len(self))
+        classes = pd.Categorical.from_codes(np.where(known, inside, -1).astype(np.int8), ["no", "yes"])
+        return replace(data, classes=classes, class_name=name or title)
 
     def with_random_values(self, seed: int = 0) -> "Dataset":
         """Add the columns val0 and val1, drawn from 0.00 to 1.00 as in the ClosedSky paper."""
