@@ -14,7 +14,6 @@ from miner.io.sheets import Sheet
 from miner.io.table import Table, below_title, filled, names_a_long_table
 from miner.io.wide import FLAGS, id_column, is_flags
 
-LAYOUTS = ("baskets", "long", "onehot", "table")
 AS_TABLE = ("Each line is a row of its own, and each column an attribute", {"layout": "table"})
 ITEM_SLOT = re.compile(r"(?i)(item|product|article|col(umn)?|v|x|)[ _.]?\d+")
 
@@ -27,6 +26,9 @@ class AmbiguousLayout(MinerError):
         super().__init__("\n- ".join([f"{problem} Choose one:", *ways]))
         self.problem = problem
         self.choices = choices
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.problem, self.choices)
 
 
 def item_slots(sheet: Sheet, top: int) -> list[int]:

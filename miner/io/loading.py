@@ -16,7 +16,6 @@ from miner.io.files import Source, is_path
 from miner.io.formats import Tabular, open_sheet
 from miner.io.gene_items import with_gene_groups
 from miner.io.layout import (
-    LAYOUTS,
     ask_if_numbered_pairs,
     column_layout,
     has_columns,
@@ -24,6 +23,7 @@ from miner.io.layout import (
     lacks_header,
 )
 from miner.io.long import read_long
+from miner.io.options import LAYOUTS
 from miner.io.reading import Choice, Reading
 from miner.io.sheets import Sheet
 from miner.io.table import Table, column_names, header_row
@@ -48,8 +48,22 @@ def load(
     names: Source | None = None,
     price: Choice = None,
     category: Choice = None,
-    ignore: str | Iterable[str] = (),
+    ignore: str | Iterable[str] | None = None,
+    details: str | Iterable[str] | None = None,
+    flags: str | Iterable[str] | None = None,
+    lists: str | Iterable[str] | None = None,
+    ranged: str | Iterable[str] | None = None,
     ranges: int = 4,
+    split: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+    first_row: int | None = None,
+    totals: bool | None = None,
+    fill_down: bool | None = None,
+    keep_case: bool = False,
+    dayfirst: bool | None = None,
 ) -> Dataset:
     """Read a path, an open file or a frame. What is left as None is worked out; `data.notes` says how.
 
@@ -78,6 +92,7 @@ def load(
         class_column,
         _listed(ignore),
         ranges,
+        dayfirst,
     )
     named = item_names(grid, _names_beside(source) if names is None else names)
     data = with_gene_groups(_read(grid, reading, named))

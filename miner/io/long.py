@@ -33,7 +33,7 @@ def read_long(table: Table, reading: Reading, free: list[str]) -> Dataset:
     others = {name: column for name, column in table.columns.items() if name not in of_the_line}
     fields: dict[str, Any] = {
         "row_noun": "baskets",
-        "row_table": describe_baskets(others, row, ids, None, notes),
+        "row_table": describe_baskets(others, row, ids, reading.dayfirst, notes),
     }
     if isinstance(reading.class_column, str):
         fields["classes"] = _classes(table, reading.class_column, row, ids)

@@ -24,6 +24,7 @@ class Reading:
     class_column: str | int | None = None
     ignore: list[str] = field(default_factory=list)
     ranges: int = 4
+    dayfirst: bool | None = None
 
 
 def dataset(

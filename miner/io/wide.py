@@ -97,7 +97,7 @@ def read_wide(table: Table, reading: Reading, free: list[str]) -> Dataset:
         np.concatenate(items),
         len(table),
         names,
-        row_table=describe_rows(table.columns, row_names, len(table), None, notes),
+        row_table=describe_rows(table.columns, row_names, len(table), reading.dayfirst, notes),
         classes=table.columns[class_name].as_classes() if class_name else None,
         class_name=class_name or "class",
         notes=tuple(notes),
