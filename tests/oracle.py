@@ -56,9 +56,11 @@ class Oracle:
         if name == "growth_rate":
             members = self.class_rows(target)
             inside = len(self.cover(items) & members)
-            if inside == count:
-                return math.inf
-            return Fraction(inside, len(members)) / Fraction(count - inside, rows - len(members))
+            others = frozenset(i for i, label in enumerate(self.classes) if label not in (target, None))
+            outside = len(self.cover(items) & others)
+            if not outside:
+                return math.inf if inside else 0
+            return Fraction(inside, len(members)) / Fraction(outside, len(others))
         return {
             "support": lambda: count,
             "length": lambda: len(items),

@@ -37,7 +37,7 @@ def random_rows(rng, rows, items, chances):
 def random_data(rng, rows, items, chances=(0.05, 0.2, 0.4, 0.5, 0.7, 0.9, 1.0)):
     table = random_rows(rng, rows, items, chances)
     names = sorted(set().union(*table))
-    classes = ["yes", "no", *rng.choices(["yes", "no", "maybe"], k=rows - 2)]
+    classes = ["yes", "no", *rng.choices(["yes", "no", rng.choice(["maybe", None])], k=rows - 2)]
     values = {
         "u": {name: rng.randint(0, 6) / 10 for name in names},
         "w": {name: rng.randint(-300, 300) / 100 for name in names},

@@ -21,7 +21,9 @@ def installed(tmp_path_factory):
 
     pip("wheel", str(ROOT), "--no-deps", "--wheel-dir", str(folder))
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder / "env"], check=True)
-    oldest = (ROOT / "requirements.txt").read_text().replace(">=", "==").split()
+    oldest = [
+        line.split(",")[0].replace(">=", "==") for line in (ROOT / "requirements.txt").read_text().split()
+    ]
     pip("--python", str(folder / "env"), "install", "--no-compile", *map(str, folder.glob("*.whl")), *oldest)
     return folder
 

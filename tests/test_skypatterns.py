@@ -11,7 +11,9 @@ from random_cases import random_data, random_search
 
 import miner
 from benchmarks.server import ROOT
-from miner.sky import problem, tallies, workers
+from miner.engine.pareto import undominated
+from miner.sky import problem, quick, tallies, workers
+from miner.sky.explain import why_not
 
 SEEDS = int(os.environ.get("SKYMINER_SEEDS", 150))
 TEA = miner.Dataset.from_transactions(
@@ -138,7 +140,25 @@ def test_growth_rate_needs_two_classes():
 
 def test_ms_runs_on_data_with_no_class():
     data = miner.Dataset.from_transactions(["ab", "b"]).with_random_values(0)
-    assert list(miner.skypatterns(data, miner.ms()).to_frame())[3:] == ["area", "mean:val0", "max:val1"]
+    sky = miner.skypatterns(data, list(miner.ms()), steps={"growth_rate": 1})
+    assert list(sky.to_frame())[3:] == ["area", "mean:val0", "max:val1"]
+
+
+def test_rows_with_no_class_count_for_support_but_not_for_growth():
+    data = miner.Dataset.from_transactions(["a", "a", "b", "a", "a", "c"], ["x", "y", "y", None, None, None])
+    frame = miner.skypatterns(data, ["support", "growth_rate"], "x", min_length=1, depth=9).to_frame()
+    assert frame[["count", "growth_rate"]].to_numpy().tolist() == [[4, 2], [1, 0], [1, 0]]
+
+
+def test_steps_are_shown_as_compared():
+    data = miner.Dataset.from_transactions(["ab"] * 5 + ["cd"] * 4 + ["c"], "xxxxxyyyyy")
+    steps = {"support": 2, "all_confidence": 0.3, "growth_rate": 1}
+    sky = miner.skypatterns(data, list(steps), "x", steps=steps, depth=2)
+    assert sky.values().to_numpy().tolist() == [[5, 1, math.inf], [4, 0.8, 0]]
+    assert sky.values(compared=True).to_numpy().tolist() == [[4, 0.9, math.inf], [4, 0.6, 0]]
+    beaten = why_not(miner.skypatterns(data, list(steps), "x", steps=steps), ["c", "d"])
+    assert "compared in steps" in beaten.reason
+    assert "support in steps of 2" in beaten.reason
 
 
 def test_too_many_ties_are_refused(monkeypatch):
@@ -152,6 +172,23 @@ def test_a_time_limit_gives_the_best_so_far():
     assert len(sky) > 0
     assert not sky.complete
     assert not sky.to_frame().attrs["complete"]
+
+
+def test_a_long_search_shows_its_best_so_far(monkeypatch):
+    monkeypatch.setattr(workers, "FIRST_PREVIEW", 0.01)
+    data, stop, shown = endless(), threading.Event(), []
+    miner.skypatterns(data, stop=stop, best_so_far=lambda sky: (shown.append(sky), stop.set()))
+    assert len(shown[0]) > 0
+    assert not shown[0].complete
+    assert undominated(shown[0].standings()).all()
+    assert [data.cover(items).count() for items in shown[0].to_frame().itemsets] == shown[0].counts.tolist()
+
+
+def test_a_quick_support_is_one_that_finished(monkeypatch):
+    monkeypatch.setattr(quick, "QUICK", 0.2)
+    assert quick.quick_support(TEA, measures=miner.MR_LIFT) == 2
+    assert quick.quick_support(TEA, min_support=2) is None  # at 3 it finishes, with nothing
+    assert quick.quick_support(endless()) is None
 
 
 def test_stop_from_the_progress_callback():

@@ -1,89 +1,141 @@
-"""Decorators for compiled code."""
+"""Decorators for compiled code, and what a caller needs to know while it compiles."""
 
-import hashlib
-import inspect
-import re
+import time
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from typing import Any
+from concurrent.futures import Future
+from threading import Lock, Thread, current_thread, main_thread
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba.core import event
-from platformdirs import user_cache_path
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.types import unliteral
 
-_ROOT = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from (miner[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+from miner.engine.cache import KernelCache
 
-
-@cache
-def _imported_by(file: Path) -> list[Path]:
-    """The package's files that this one imports, as `from miner.a import b` or `from miner.a.b import c`."""
-    modules = [
-        _ROOT.joinpath(*module.split("."), name).with_suffix(".py")
-        for module, names in _IMPORT.findall(file.read_text(encoding="utf-8"))
-        for name in ("", *re.findall(r"\w+", names))
-    ]
-    return [path for path in modules if path.is_file()]
+T = TypeVar("T")
+COMPILING = "Compiling the engine for this computer. This happens once, and takes up to a minute."
 
 
-def sources_of(file: Path) -> list[Path]:
-    """The file and all that it imports, however indirectly: where a step, type or constant may come from."""
-    found = [file]
-    for path in found:
-        found += [imported for imported in dict.fromkeys(_imported_by(path)) if imported not in found]
-    return sorted(found)
+def start_aside(work: Callable[..., T], *arguments: Any) -> Future[T]:
+    """Start the work on a thread of its own. Unlike a pool's, it does not keep Python from exiting."""
+    future: Future[T] = Future()
 
-
-@cache
-def _cache_folder(file: Path) -> str:
-    """A cache named after the kernels' sources, because numba only notices a change in their own file."""
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources_of(file))).hexdigest()[:16]
-    return str(Path(numba.config.CACHE_DIR or user_cache_path("skyminer")) / f"kernels-{digest}")
-
-
-def _compiler(**options: Any) -> Callable[[Callable[..., Any]], Any]:
-    def decorate(function: Callable[..., Any]) -> Any:
-        folder = _cache_folder(Path(inspect.getfile(function)))
-        previous, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+    def run() -> None:
         try:
-            return numba.njit(nogil=True, error_model="numpy", **options)(function)
-        finally:
-            numba.config.CACHE_DIR = previous
+            future.set_result(work(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
+
+
+def _kernel_compiler(**options: Any) -> Callable[[Callable[..., Any]], Any]:
+    def decorate(function: Callable[..., Any]) -> Any:
+        compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+        compile_here = compiled._compile_for_args
+
+        def compile_for(*arguments: Any) -> Any:
+            """Ctrl-C goes to the main thread, where the compiler would delay or swallow it."""
+            if current_thread() is main_thread():
+                return start_aside(compile_here, *arguments).result()
+            return compile_here(*arguments)
+
+        compiled._cache, compiled._compile_for_args = KernelCache(function), compile_for
+        return compiled
 
     return decorate
 
 
+class _StepLibrary(JITCodeLibrary):
+    """A step's code, kept only to be linked into kernels.
+
+    numba would optimise each step with all that it calls, and make machine code that never runs.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _StepCompiler(Compiler):
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        context = self.state.targetctx
+        self.state.library = _StepLibrary(context.codegen(), function.__qualname__)
+        self.state.targetctx = context.subtarget()
+        # numba files each compiled function under a built-in callable of its own. This one is never called.
+        self.state.targetctx.get_executable = lambda *_: [].clear
+        return super().compile_extra(function)
+
+
+def step(function: Callable[..., Any]) -> Any:
+    """A part of a kernel: it allocates nothing, is inlined, and is never called from Python."""
+    compiled = numba.njit(
+        error_model="numpy",
+        _nrt=False,
+        forceinline=True,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        pipeline_class=_StepCompiler,
+    )(function)
+    # Otherwise numba compiles it once more for each constant that it is called with.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda types, named: template(tuple(map(unliteral, types)), named)
+    return compiled
+
+
 # Called from Python. Cached on disk, and free of the interpreter's lock.
-kernel = _compiler(cache=True)
+kernel = _kernel_compiler()
 # The same, for code that allocates nothing. Skipping reference counts makes tuples of arrays free to pass.
-lean_kernel = _compiler(cache=True, _nrt=False)
-# A part of a kernel: it allocates nothing, is inlined, and is never called from Python.
-step = _compiler(_nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+lean_kernel = _kernel_compiler(_nrt=False)
 # A step that returns a slice, which numba allows only if it is pasted into its caller.
-view = _compiler(inline="always")
+view: Callable[[Callable[..., Any]], Any] = numba.njit(error_model="numpy", inline="always")
 
 
-class _CompileWatch(event.Listener):
-    """Tells whoever waits that the wait is for compiling. numba sends nothing when its cache has the code."""
+class _Stopwatch(event.Listener):
+    """Runs while any thread is within one kind of numba's events."""
 
-    running = 0
+    def __init__(self, kind: str) -> None:
+        self.running = 0
+        self._total = self._since = 0.0
+        self._lock = Lock()
+        event.register(kind, self)
 
     def on_start(self, _: object) -> None:
-        self.running += 1
+        self._change(+1)
 
     def on_end(self, _: object) -> None:
-        self.running -= 1
+        self._change(-1)
+
+    def seconds(self) -> float:
+        self._change(0)
+        return self._total
+
+    def _change(self, running: int) -> None:
+        with self._lock:
+            now = time.monotonic()
+            if self.running:
+                self._total += now - self._since
+            self._since = now
+            self.running += running
 
 
-_watch = _CompileWatch()
-event.register("numba:compile", _watch)
-COMPILING = "Compiling the engine for this computer. This happens once, and takes up to a minute."
+_compiling = _Stopwatch("numba:compile")
+_compiling_or_loading = _Stopwatch("numba:compiler_lock")
 
 
 def is_compiling() -> bool:
-    return _watch.running > 0
+    return _compiling.running > 0
+
+
+def running_time() -> float:
+    """A clock for time limits, in seconds. It stands still while kernels are compiled or loaded."""
+    return time.monotonic() - _compiling_or_loading.seconds()
 
 
 @kernel

@@ -2,19 +2,20 @@
 
 import math
 import os
-import time
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, wait
 from threading import Event
 from typing import TypeVar
 
 from miner.engine.checks import whole_number
+from miner.engine.compiled import is_compiling, running_time, start_aside
 from miner.engine.errors import MinerError
 
 S = TypeVar("S")
 T = TypeVar("T")
 Progress = Callable[[float], object]
 MOST_THREADS = 256
+POLL = 0.1  # seconds between reports of progress
 EFFORT = 1 << 21  # the simple steps that a kernel takes before it pauses: a few milliseconds
 
 
@@ -44,13 +45,13 @@ class Control:
         self.done = 0.0  # the share of the work that is finished; any thread may set it
         self._progress = progress
         self._stop = stop or Event()
-        self._deadline = time.monotonic() + (float("inf") if time_limit is None else time_limit)
+        self._deadline = running_time() + (float("inf") if time_limit is None else time_limit)
         self._abandoned = False
         self._stage = (0.0, 1.0)
 
     @property
     def halted(self) -> bool:
-        return self._abandoned or self._stop.is_set() or time.monotonic() >= self._deadline
+        return self._abandoned or self._stop.is_set() or running_time() >= self._deadline
 
     def check(self) -> None:
         if self.halted:
@@ -66,23 +67,31 @@ class Control:
         if self._progress:
             self._progress(done)
 
-    def in_parallel(self, work: Callable[[int], T]) -> list[T]:
-        """Run `work(thread number)` on each thread. The calling thread stays free for progress and Ctrl-C."""
-        with ThreadPoolExecutor(self.threads) as pool:
-            try:
-                futures = [pool.submit(work, number) for number in range(self.threads)]
-                while True:
-                    finished, running = wait(futures, 0.1, FIRST_EXCEPTION)
-                    for future in finished:
-                        future.result()
-                    if not running:
-                        return [future.result() for future in futures]
-                    self.report(self.done)
-            except BaseException:
-                self._abandoned = True
-                pool.shutdown()
+    def in_parallel(self, work: Callable[[int], T], meanwhile: Callable[[], object] | None = None) -> list[T]:
+        """Run `work(thread number)` on each thread, and return the results.
+
+        The calling thread stays free for Ctrl-C, for progress, and for calling `meanwhile` now and then.
+        """
+        futures = []
+        try:
+            for number in range(self.threads):
+                futures.append(start_aside(work, number))
+            while True:
+                finished, running = wait(futures, POLL, FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+                if not running:
+                    return [future.result() for future in futures]
+                self.report(self.done)
+                if meanwhile:
+                    meanwhile()
+        except BaseException as error:
+            self._abandoned = True
+            # Threads see that at their next pause. Ctrl-C does not wait for one that is still compiling.
+            if not (isinstance(error, KeyboardInterrupt) and is_compiling()):
+                wait(futures)
                 self._abandoned = False
-                raise
+            raise
 
     def in_slices(
         self,

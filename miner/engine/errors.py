@@ -16,6 +16,10 @@ class LimitError(MinerError):
         self.option = option
         self.fits = fits
 
+    def __reduce__(self) -> tuple:
+        """Process pools pickle errors, and by default would call `__init__` with the message alone."""
+        return type(self), (str(self), self.option, self.fits)
+
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> MinerError:
     """The error for a name that is not among `known`, with the likeliest intended ones."""

@@ -46,25 +46,27 @@ def _bound_is_dominated(
     least, most = path.tallies[depth + 1], path.reach[depth]
     if length < problem.min_length or not meets_every_set(scoring, most):
         return True
-    inside, outside = entry.inside, entry.count - entry.inside
+    inside, outside, rest = entry.inside, entry.outside, entry.count - entry.outside
     fewest = outside
     if scoring.growth >= 0:
-        fewest = max(0, path.nodes[depth].spared, problem.min_support - inside)
+        fewest = max(0, path.nodes[depth].spared, problem.min_support - rest)
 
     # The end of the profile with the highest growth rate escapes most often, so it goes first.
-    score_all(problem.scoring, inside, fewest, length, least, most, 1.0, point)
+    score_all(problem.scoring, rest + fewest, inside, fewest, length, least, most, 1.0, point)
     if not is_dominated(archive, point):
         return False
     growth = scoring.formulas[scoring.growth]
     while outside > fewest:
-        score_all(problem.scoring, inside, outside, length, least, most, 1.0, point)
+        score_all(problem.scoring, rest + outside, inside, outside, length, least, most, 1.0, point)
         found, their_growth = dominators(archive, point, scoring.growth)
         if found < archive.depth:
             return False
         # Jump past the points that the same members dominate.
         jump = int(min(max(fewest, fewest_outside(growth, inside, their_growth)), outside))
         if jump < outside:
-            point[scoring.growth] = score(scoring, scoring.growth, inside, jump, length, least, most, 1.0)
+            point[scoring.growth] = score(
+                scoring, scoring.growth, rest + jump, inside, jump, length, least, most, 1.0
+            )
             if is_dominated(archive, point):
                 outside = jump
         outside -= 1
@@ -79,7 +81,7 @@ def least_useful_support(problem: Problem, path: Path, archive: Archive, root: i
     low, high = problem.min_support, path.nodes[1].count
     while low < high:
         middle = (low + high) // 2
-        score_all(problem.scoring, middle, 0, length, path.tallies[1], path.reach[0], 1.0, path.point)
+        score_all(problem.scoring, middle, middle, 0, length, path.tallies[1], path.reach[0], 1.0, path.point)
         if is_dominated(archive, path.point):
             low = middle + 1
         else:

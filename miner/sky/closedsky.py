@@ -86,7 +86,7 @@ def _next_branch(problem: Problem, path: Path, depth: int) -> int:
     for position in range(node.next, branch + 1):
         entry = path.entries[position]
         add_item(problem.scoring, path.reach[depth], entry.item, path.reach[depth])
-        node.spared -= (node.count - node.inside) - (entry.count - entry.inside)
+        node.spared -= node.outside - entry.outside
     node.next = node.refused = branch + 1
     return branch
 
@@ -109,11 +109,15 @@ def _offer(problem: Problem, path: Path, archive: Archive, finds: Finds, depth: 
     cursor, node, tally = path.cursor[0], path.nodes[depth], path.tallies[depth]
     if tally[-1] < problem.min_length or not meets_every_set(problem.scoring, tally):
         return
-    inside, outside = node.inside, node.count - node.inside
-    score_all(problem.scoring, inside, outside, tally[-1], tally, tally, 1.0, finds.upper[cursor.found])
+    count, inside, outside = node.count, node.inside, node.outside
+    score_all(
+        problem.scoring, count, inside, outside, tally[-1], tally, tally, 1.0, finds.upper[cursor.found]
+    )
     if is_dominated(archive, finds.upper[cursor.found]):
         return
-    score_all(problem.scoring, inside, outside, tally[-1], tally, tally, -1.0, finds.lower[cursor.found])
+    score_all(
+        problem.scoring, count, inside, outside, tally[-1], tally, tally, -1.0, finds.lower[cursor.found]
+    )
     admit(archive, finds.lower[cursor.found])
     finds.nodes[cursor.found] = node
     copy_into(path.items[: node.length], finds.items[cursor.found_items :])

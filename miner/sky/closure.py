@@ -21,7 +21,8 @@ from miner.sky.state import Path, Problem
 @step
 def add_to_pattern(problem: Problem, path: Path, depth: int, branch: int) -> None:
     entry, parent, child = path.entries[branch], path.nodes[depth], path.nodes[depth + 1]
-    child.count, child.inside, child.length = entry.count, entry.inside, parent.length + 1
+    child.count, child.inside, child.outside = entry.count, entry.inside, entry.outside
+    child.length = parent.length + 1
     path.items[parent.length] = entry.item
     add_item(problem.scoring, path.tallies[depth], entry.item, path.tallies[depth + 1])
 
@@ -52,7 +53,7 @@ def adequate_closure(problem: Problem, path: Path, depth: int, branch: int) -> b
     sort_entries(path.entries[node.start : node.stop])
     if problem.lookahead:
         _look_ahead(problem, path, depth)
-    node.spared, node.weighed = node.count - node.inside, node.start - 1
+    node.spared, node.weighed = node.outside, node.start - 1
     copy_into(tally, path.reach[depth])
     return True
 

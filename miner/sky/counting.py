@@ -11,7 +11,7 @@ import numpy as np
 from miner.engine.blocks import BLOCK_BITS, intersect, is_subset
 from miner.engine.compiled import step, view
 from miner.engine.intrinsics import BLOCK, count_common, lowest_bit, shared_words
-from miner.sky.scoring import is_neutral
+from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE, is_neutral
 from miner.sky.state import Path, Problem
 
 
@@ -27,7 +27,9 @@ def narrow(path: Path, depth: int, item: int) -> None:
     before, after, line = path.covers[depth], path.covers[depth + 1], _line(path, item)
     blocks, filled = path.blocks[depth, : parent.blocks], path.blocks[depth + 1]
     child.inside_blocks = inside = intersect(before, blocks[: parent.inside_blocks], line, after, filled)
-    child.blocks = inside + intersect(before, blocks[parent.inside_blocks :], line, after, filled[inside:])
+    outside_blocks = blocks[parent.inside_blocks : parent.classed_blocks]
+    child.classed_blocks = classed = inside + intersect(before, outside_blocks, line, after, filled[inside:])
+    child.blocks = classed + intersect(before, blocks[parent.classed_blocks :], line, after, filled[classed:])
 
 
 @step
@@ -35,13 +37,16 @@ def count_items(path: Path, depth: int, start: int, stop: int, into: int) -> Non
     """Copy these entries to `into` onwards, with their supports within the cover at `depth`."""
     node, cover = path.nodes[depth], path.covers[depth]
     inside_blocks = path.blocks[depth, : node.inside_blocks]
-    outside_blocks = path.blocks[depth, node.inside_blocks : node.blocks]
+    outside_blocks = path.blocks[depth, node.inside_blocks : node.classed_blocks]
+    other_blocks = path.blocks[depth, node.classed_blocks : node.blocks]
     for position in range(stop - start):
         item, entry = path.entries[start + position].item, path.entries[into + position]
         line = _line(path, item)
         entry.item = item
         entry.inside = count_common(cover, line, inside_blocks) if node.inside_blocks else 0
-        entry.count = entry.inside + count_common(cover, line, outside_blocks)
+        entry.outside = count_common(cover, line, outside_blocks) if len(outside_blocks) else 0
+        others = count_common(cover, line, other_blocks) if len(other_blocks) else 0
+        entry.count = entry.inside + entry.outside + others
     path.cursor[0].effort -= (stop - start) * (node.blocks + 8)
 
 
@@ -82,16 +87,25 @@ def cover_root(problem: Problem, path: Path, root: int) -> None:
     """Give each of the root's rows a bit, the target class's first, and make them the cover at depth 1."""
     node, cover = path.nodes[1], path.covers[1]
     node.inside_blocks = (node.inside + BLOCK_BITS - 1) // BLOCK_BITS
-    node.blocks = node.inside_blocks + (node.count - node.inside + BLOCK_BITS - 1) // BLOCK_BITS
+    node.classed_blocks = node.inside_blocks + (node.outside + BLOCK_BITS - 1) // BLOCK_BITS
+    node.blocks = (
+        node.classed_blocks + (node.count - node.inside - node.outside + BLOCK_BITS - 1) // BLOCK_BITS
+    )
     for block in range(node.blocks):
         path.blocks[1, block] = block * BLOCK
     for word in range(node.blocks * BLOCK):
         cover[word] = 0
-    next_inside, next_outside = 0, node.inside_blocks * BLOCK_BITS
+    next_inside, next_outside, next_other = (
+        0,
+        node.inside_blocks * BLOCK_BITS,
+        node.classed_blocks * BLOCK_BITS,
+    )
     for row in _rows_of(problem, root):
-        inside = problem.row_inside[row]
-        bit = next_inside if inside else next_outside
-        next_inside, next_outside = next_inside + inside, next_outside + 1 - inside
+        kind = problem.row_kind[row]
+        bit = next_inside if kind == INSIDE else next_outside if kind == OUTSIDE else next_other
+        next_inside += kind == INSIDE
+        next_outside += kind == OUTSIDE
+        next_other += kind == NO_CLASS
         path.row_of[bit] = row
         cover[bit >> 6] |= np.uint64(1 << (bit & 63))
     path.cursor[0].stride = 0
@@ -112,7 +126,7 @@ def count_root_items(problem: Problem, path: Path, root: int, into: int) -> int:
     """List from `into` onwards the earlier items in the root's rows, with their supports. Returns the end."""
     stop = into
     for row in _rows_of(problem, root):
-        inside = problem.row_inside[row]
+        kind = problem.row_kind[row]
         for item in _items_of(problem, row):
             if item >= root:
                 break
@@ -120,12 +134,13 @@ def count_root_items(problem: Problem, path: Path, root: int, into: int) -> int:
             path.entries[stop].item = item
             stop += seen.count == 0
             seen.count += 1
-            seen.inside += inside
+            seen.inside += kind == INSIDE
+            seen.outside += kind == OUTSIDE
     for position in range(into, stop):
         entry = path.entries[position]
         seen = path.seen[entry.item]
-        entry.count, entry.inside = seen.count, seen.inside
-        seen.count = seen.inside = 0
+        entry.count, entry.inside, entry.outside = seen.count, seen.inside, seen.outside
+        seen.count = seen.inside = seen.outside = 0
     path.cursor[0].effort -= 64 * (path.nodes[1].count + stop - into)
     return stop
 
@@ -208,12 +223,14 @@ def sort_entries(entries: np.ndarray) -> None:
         gap = 3 * gap + 1
     while gap:
         for position in range(gap, len(entries)):
-            item, count, inside = entries[position].item, entries[position].count, entries[position].inside
+            entry = entries[position]
+            item, count, inside, outside = entry.item, entry.count, entry.inside, entry.outside
             key, place = _sort_key(entries[position]), position
             while place >= gap and _sort_key(entries[place - gap]) < key:
                 entries[place] = entries[place - gap]
                 place -= gap
-            entries[place].item, entries[place].count, entries[place].inside = item, count, inside
+            entry = entries[place]
+            entry.item, entry.count, entry.inside, entry.outside = item, count, inside, outside
         gap //= 3
 
 

@@ -8,7 +8,8 @@ from miner.engine.checks import Names
 from miner.engine.errors import MinerError
 from miner.engine.itemsets import Itemsets
 from miner.model.words import counted, listing, singular
-from miner.sky.scoring import is_neutral
+from miner.sky.measures import row_kinds
+from miner.sky.scoring import INSIDE, OUTSIDE, is_neutral
 from miner.sky.skyline import Skyline
 from miner.sky.tallies import scoring_for, tally_of
 
@@ -21,7 +22,11 @@ class Verdict:
 
 
 def why_not(sky: Skyline, items: Names) -> Verdict:
-    """The itemset's measures, and the constraint that it fails or the skypatterns that dominate it."""
+    """The itemset's measures, and the constraint that it fails or the skypatterns that dominate it.
+
+    sky: the result to ask about.
+    items: the names of the itemset's items.
+    """
     data, numbers = sky.data, sky.data.numbers(items)
     if not len(numbers):
         raise MinerError("Name at least one item.")
@@ -29,12 +34,13 @@ def why_not(sky: Skyline, items: Names) -> Verdict:
     rows, nothing = data.holds(names), sky.head(0)
     if not rows.any():
         return Verdict(f"No {singular(data.row_noun)} holds all of these items.", nothing, nothing)
-    inside = 0 if sky.target is None else (rows & data.in_class(sky.target)).sum()
+    kinds = row_kinds(data, sky.target)[rows]
     together = replace(
         sky,
         patterns=Itemsets.concatenate([Itemsets.from_lists([numbers]), sky.patterns]),
         counts=np.append(rows.sum(), sky.counts),
-        inside=np.append(inside, sky.inside),
+        inside=np.append((kinds == INSIDE).sum(), sky.inside),
+        outside=np.append((kinds == OUTSIDE).sum(), sky.outside),
     )
     itemset = together.head(1)
     if failure := _failed_constraint(sky, names, int(rows.sum())):
@@ -45,7 +51,7 @@ def why_not(sky: Skyline, items: Names) -> Verdict:
     rivals = sky.take(np.flatnonzero((others >= own).all(axis=1) & (others > own).any(axis=1)))
     better = f"{counted(len(rivals), 'skypatterns')} at least as good on every measure, and better on one"
     if len(rivals) >= sky.depth:
-        reason = f"It is beaten: there {'is' if len(rivals) == 1 else 'are'} {better}."
+        reason = f"It is beaten: there {'is' if len(rivals) == 1 else 'are'} {better}.{_about_steps(sky)}"
     elif (sky.patterns.named(data.items) == frozenset(names)).any():
         reason = "It is here: it is one of the skypatterns."
     elif companions := _companions(sky, numbers, rows):
@@ -56,6 +62,16 @@ def why_not(sky: Skyline, items: Names) -> Verdict:
     else:
         reason = "The search was stopped before it reached this pattern."
     return Verdict(reason, itemset, rivals)
+
+
+def _about_steps(sky: Skyline) -> str:
+    """Without this, a rival whose exact value is a little lower would seem wrongly called as good."""
+    steps = [
+        f"{measure.name} in steps of {float(measure.step):g}" for measure in sky.measures if measure.step
+    ]
+    if not steps:
+        return ""
+    return f" Measures are compared in steps, so values within one step count as equal: {', '.join(steps)}."
 
 
 def _failed_constraint(sky: Skyline, names: list[str], count: int) -> str | None:

@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from miner.engine.checks import Names, as_list, check_kind, decimal
 from miner.engine.errors import MinerError, quoted, unknown
@@ -37,13 +38,18 @@ MR_LIFT = (*MR, "all_lift")
 SURPRISE = ("support", "all_confidence", "all_lift")
 
 
-class Ms(tuple[str, ...]):
-    """Measures whose growth rate is left out on data that has no class."""
-
-
 def ms(mean: str = "val0", max: str = "val1") -> tuple[str, ...]:
-    """The paper's Ms on these columns of item values."""
-    return Ms(["support", "area", "growth_rate", f"mean:{mean}", f"max:{max}"])
+    """The paper's Ms. On data with no class, a search with these measures leaves the growth rate out.
+
+    mean: the column of item values for `mean`.
+    max: the column for `max`, which may be the same.
+    """
+    return ("support", "area", "growth_rate", f"mean:{mean}", f"max:{max}")
+
+
+def _holds_ms(names: Sequence[str]) -> bool:
+    """Whether the measures include all of Ms, on whichever columns."""
+    return {name.partition(":")[0] for name in names} >= {name.partition(":")[0] for name in ms()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +62,9 @@ class Measure:
     step: Fraction | None
     units: np.ndarray  # per item, its value as a whole number of any size; zeros if it takes none
 
-    def fractions(self, data: Dataset, patterns: Itemsets, counts: np.ndarray, inside: np.ndarray) -> list:
+    def fractions(
+        self, data: Dataset, patterns: Itemsets, counts: np.ndarray, inside: np.ndarray, outside: np.ndarray
+    ) -> list:
         """Each pattern's exact value as (numerator, denominator). ∞ has the denominator 0."""
         if not len(patterns):
             return []
@@ -68,8 +76,9 @@ class Measure:
         summed = self.kind in (scoring.SUM, scoring.WEIGHTED_AREA)
         numerators, denominators = scoring.ratio(
             self.kind,
+            counts.astype(object),
             inside.astype(object),
-            (counts - inside).astype(object),
+            outside.astype(object),
             patterns.lengths.astype(object),
             supports[starts],
             supports[second],
@@ -110,8 +119,6 @@ def resolve_measures(
     data: Dataset, names: Names, target: str | None, steps: Mapping[str, float | str] | None
 ) -> tuple[Measure, ...]:
     chosen = list(dict.fromkeys(as_list(names)))
-    if isinstance(names, Ms) and data.classes is None and target is None:
-        chosen.remove("growth_rate")
     if not chosen:
         raise MinerError("Choose at least one measure, such as 'support'.")
     check_kind("steps", steps or {}, Mapping, "a step for each measure, such as {'area': 10}")
@@ -121,6 +128,8 @@ def resolve_measures(
             raise MinerError(f"There is a step for {name!r}, which is not among {quoted(chosen, 12)}.")
         if not 1 / LARGEST <= size <= LARGEST:
             raise MinerError(f"The step of {name} must be above 0, from {1 / LARGEST:g} to {LARGEST:g}.")
+    if _holds_ms(chosen) and data.classes is None and target is None:
+        chosen.remove("growth_rate")
     return tuple(_resolve(data, name, target, sizes.get(name)) for name in chosen)
 
 
@@ -137,6 +146,15 @@ def _resolve(data: Dataset, name: str, target: str | None, step: Fraction | None
     return Measure(name, PLAIN[name], factor, step, np.zeros(len(data.items), dtype=object))
 
 
+def row_kinds(data: Dataset, target: str | None) -> np.ndarray:
+    """Per row: in the target class, outside it, or with no class. With no target, none has a class."""
+    kinds = np.full(len(data), scoring.NO_CLASS, np.int8)
+    if target is not None:
+        kinds[data.in_class(target)] = scoring.INSIDE
+        kinds[(kinds != scoring.INSIDE) & pd.notna(data.classes)] = scoring.OUTSIDE
+    return kinds
+
+
 def _class_odds(data: Dataset, target: str | None) -> Fraction:
     if target is None:
         if data.classes is None:
@@ -146,13 +164,14 @@ def _class_odds(data: Dataset, target: str | None) -> Fraction:
         raise MinerError(
             f"The growth rate (growth_rate) compares a target class with the other {data.row_noun}. {fix}."
         )
-    inside = int(data.in_class(target).sum())
-    if not 0 < inside < len(data):
+    kinds = row_kinds(data, target)
+    inside, outside = int((kinds == scoring.INSIDE).sum()), int((kinds == scoring.OUTSIDE).sum())
+    if not inside or not outside:
         raise MinerError(
             f"The growth rate needs {data.row_noun} both inside and outside the class {target!r}, "
-            f"but {inside:,} of {len(data):,} are in it."
+            f"but {inside:,} of the {inside + outside:,} with a class are in it."
         )
-    return Fraction(len(data) - inside, inside)
+    return Fraction(outside, inside)
 
 
 def _units(data: Dataset, name: str, kind: int, column: str) -> tuple[np.ndarray, Fraction]:

@@ -11,15 +11,15 @@ from miner.engine.intrinsics import BLOCK
 from miner.engine.itemsets import Itemsets
 from miner.model.dataset import Dataset
 from miner.sky.constraints import Constraints
-from miner.sky.measures import Measure
-from miner.sky.scoring import S1, S2
+from miner.sky.measures import Measure, row_kinds
+from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE, S1, S2
 from miner.sky.state import CURSOR, ENTRY, NODE, Path, Problem
 from miner.sky.tallies import scoring_for, tally_of
 
 DENSITY = 1 / 32  # from here up, counting on one bit matrix beats projecting each root
 PROJECTION_WORDS = 1 << 25  # the most that a thread's projection may take when roots go by value
 WEIGHED_LEVELS = 16  # deeper than this, rows are not weighed for the bound
-LEFT_OUT, OUTSIDE, INSIDE = -1, 0, 1  # kinds of row
+LEFT_OUT = -1  # the kind of a row that lacks an included item
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ class Layout:
     words: int  # in the longest cover
     matrix: np.ndarray  # on dense data, the items' covers
     inside_words: int
+    classed_words: int
     projection_words: int
 
     def new_path(self) -> Path:
@@ -60,6 +61,7 @@ class Layout:
             path.blocks[0, :-1] = np.arange(0, self.words, BLOCK)
             path.nodes[0]["blocks"] = self.words // BLOCK
             path.nodes[0]["inside_blocks"] = self.inside_words // BLOCK
+            path.nodes[0]["classed_blocks"] = self.classed_words // BLOCK
         return path
 
 
@@ -72,10 +74,10 @@ def lay_out(
     threads: int,
 ) -> Layout:
     included = np.flatnonzero(constraints.include)
-    row_kind = np.zeros(len(data), np.int8) if target is None else data.in_class(target).astype(np.int8)
+    row_kind = row_kinds(data, target)
     if len(included):
         row_kind[data.rows.count(constraints.include) < len(included)] = LEFT_OUT
-    counts, inside, longest, pairs = _survey(
+    counts, inside, outside, longest, pairs = _survey(
         data.columns.offsets, data.columns.items, row_kind, data.rows.lengths
     )
     rules = scoring_for(data, measures, constraints)
@@ -88,7 +90,7 @@ def lay_out(
 
     rows = int((row_kind != LEFT_OUT).sum())
     projected = bool(counts[usable].sum() < DENSITY * usable.sum() * rows)
-    root_words = words_for(inside) + words_for(counts - inside)
+    root_words = words_for(inside) + words_for(outside) + words_for(counts - inside - outside)
 
     def root_order(fixed: np.ndarray) -> tuple[np.ndarray, int]:
         order = np.lexsort((-counts, -fixed, ~constraints.include, constraints.forbid))
@@ -110,6 +112,7 @@ def lay_out(
     reach[:, rules.first_sum :] = (base + gains.cumsum(axis=0))[:, rules.first_sum :]
     entries = np.zeros(len(order), ENTRY)
     entries["item"], entries["count"], entries["inside"] = np.arange(len(order)), counts[order], inside[order]
+    entries["outside"] = outside[order]
     columns, by_row = _index_arrays(data, order if projected else order[:0], row_kind)
     roots = int((~constraints.forbid[order]).sum())
     problem = Problem(
@@ -128,18 +131,19 @@ def lay_out(
         column_rows=columns.items,
         row_offsets=by_row.offsets,
         row_items=by_row.items,
-        row_inside=row_kind,
+        row_kind=row_kind,
         claims=np.zeros(roots + 1, np.int64),
         busy=np.full(threads, -1),
     )
     if projected:
-        return Layout(problem, order, base, int(root_words.max()), blank_matrix(0, 0), 0, projection_words)
+        return Layout(problem, order, base, int(root_words.max()), blank_matrix(0, 0), 0, 0, projection_words)
     inside_words = words_for(int((row_kind == INSIDE).sum()))
+    classed_words = inside_words + words_for(int((row_kind == OUTSIDE).sum()))
     bit_of_row = np.full(len(data), -1)
-    for kind, first in ((INSIDE, 0), (OUTSIDE, 64 * inside_words)):
+    for kind, first in ((INSIDE, 0), (OUTSIDE, 64 * inside_words), (NO_CLASS, 64 * classed_words)):
         bit_of_row[row_kind == kind] = first + np.arange((row_kind == kind).sum())
     matrix = cover_matrix(data.columns, order, bit_of_row)
-    return Layout(problem, order, base, matrix.shape[1], matrix, inside_words, 0)
+    return Layout(problem, order, base, matrix.shape[1], matrix, inside_words, classed_words, 0)
 
 
 def _index_arrays(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> tuple[Itemsets, Itemsets]:
@@ -152,15 +156,17 @@ def _index_arrays(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> tup
 
 @kernel
 def _survey(offsets: np.ndarray, rows: np.ndarray, row_kind: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """Per item, over the rows that take part: their number, those inside, the longest, their total length."""
-    totals = np.zeros((4, len(offsets) - 1), np.int64)
+    """Per item, of its rows that take part: how many, inside, outside, the longest, their total length."""
+    totals = np.zeros((5, len(offsets) - 1), np.int64)
     for item in range(len(offsets) - 1):
-        count = inside = longest = pairs = 0
+        count = inside = outside = longest = pairs = 0
         for row in rows[offsets[item] : offsets[item + 1]]:
             if row_kind[row] != LEFT_OUT:
                 count += 1
-                inside += row_kind[row]
+                inside += row_kind[row] == INSIDE
+                outside += row_kind[row] == OUTSIDE
                 longest = max(longest, lengths[row])
                 pairs += lengths[row]
-        totals[0, item], totals[1, item], totals[2, item], totals[3, item] = count, inside, longest, pairs
+        totals[0, item], totals[1, item], totals[2, item] = count, inside, outside
+        totals[3, item], totals[4, item] = longest, pairs
     return totals

@@ -12,6 +12,7 @@ from miner.engine.compiled import step
 
 SUPPORT, LENGTH, AREA, ALL_CONFIDENCE, ALL_LIFT, GROWTH_RATE, MIN, MAX, MEAN, SUM, WEIGHTED_AREA = range(11)
 S1, S2 = 0, 1  # the tally's first columns: the two largest item supports. Its last is the length.
+INSIDE, OUTSIDE, NO_CLASS = range(3)  # kinds of row: in the target class, in another, in none
 ROUNDING = 2.0**-32  # more than the relative error of any score
 
 FORMULA = np.dtype(
@@ -37,13 +38,14 @@ class Scoring(NamedTuple):
     growth: int  # the position of growth_rate among the measures, or -1
 
 
-def ratio(kind: int, inside: Any, outside: Any, length: Any, s1: Any, s2: Any, low: Any, high: Any) -> Any:
+def ratio(
+    kind: int, count: Any, inside: Any, outside: Any, length: Any, s1: Any, s2: Any, low: Any, high: Any
+) -> Any:
     """A measure as (numerator, denominator), up to a constant factor.
 
     The kernel runs it on floats, and results on whole numbers of any size. `inside` and `outside`
-    count the covered rows in and out of the target class.
+    count the covered rows in the target class and in the other classes.
     """
-    count = inside + outside
     if kind == SUPPORT:
         return count, 1
     if kind == LENGTH:
@@ -55,7 +57,7 @@ def ratio(kind: int, inside: Any, outside: Any, length: Any, s1: Any, s2: Any, l
     if kind == ALL_LIFT:
         return count, s1 * s2
     if kind == GROWTH_RATE:
-        return inside, outside
+        return inside, outside + (inside == 0)  # 0 out of 0 is no growth
     if kind == MIN:
         return low, 1
     if kind == MEAN:
@@ -100,6 +102,7 @@ def meets_every_set(scoring: Scoring, tally: np.ndarray) -> bool:
 def score(
     scoring: Scoring,
     measure: int,
+    count: int,
     inside: int,
     outside: int,
     length: float,
@@ -116,6 +119,7 @@ def score(
         return scoring.means[formula.table, int(-least[formula.low]), int(most[formula.high])]
     numerator, denominator = _ratio(
         formula.kind,
+        float(count),
         float(inside),
         float(outside),
         length,
@@ -142,7 +146,15 @@ def fewest_outside(formula: Any, inside: int, growth: float) -> float:
 
 @step
 def score_all(
-    scoring: Scoring, inside: int, outside: int, length: float, least: Any, most: Any, lean: float, point: Any
+    scoring: Scoring,
+    count: int,
+    inside: int,
+    outside: int,
+    length: float,
+    least: Any,
+    most: Any,
+    lean: float,
+    point: Any,
 ) -> None:
     for measure in range(len(point)):
-        point[measure] = score(scoring, measure, inside, outside, length, least, most, lean)
+        point[measure] = score(scoring, measure, count, inside, outside, length, least, most, lean)

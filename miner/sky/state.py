@@ -6,14 +6,15 @@ import numpy as np
 
 from miner.sky.scoring import Scoring
 
-# An item beside a pattern, and the pattern's rows that hold it: all of them, and those in the target class.
-ENTRY = np.dtype([("item", np.int32), ("count", np.int32), ("inside", np.int32)])
+# An item beside a pattern, and the pattern's rows that hold it: all, in the target class, in the others.
+ENTRY = np.dtype([("item", np.int32), ("count", np.int32), ("inside", np.int32), ("outside", np.int32)])
 
 # A pattern on the path from the empty one. Its free items are the entries from `start` to `stop`.
 NODE = np.dtype(
     [
         ("count", np.int64),
         ("inside", np.int64),
+        ("outside", np.int64),
         ("length", np.int64),  # how much of `Path.items` is its own
         ("start", np.int64),
         ("stop", np.int64),
@@ -23,6 +24,7 @@ NODE = np.dtype(
         ("weighed", np.int64),  # the entry after the last that its rows' weights count
         ("blocks", np.int64),  # how many blocks of its cover are not empty
         ("inside_blocks", np.int64),  # how many of those hold rows of the target class; they come first
+        ("classed_blocks", np.int64),  # and how many hold rows of any class; rows with none come last
     ]
 )
 
@@ -58,7 +60,7 @@ class Problem(NamedTuple):
     column_rows: np.ndarray
     row_offsets: np.ndarray
     row_items: np.ndarray
-    row_inside: np.ndarray
+    row_kind: np.ndarray
     claims: np.ndarray  # per root, the branches handed out so far; then the roots handed out
     busy: np.ndarray  # per thread, the root that it took last
 

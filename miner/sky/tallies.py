@@ -94,7 +94,7 @@ def _precision(data: Dataset, measure: Measure) -> tuple[float, float, float]:
     top, length = int(data.counts.max(initial=1)), int(data.rows.lengths.max())
     value = int(np.abs(measure.item_scores).max(initial=0))
     high = value if measure.kind == scoring.MEAN else value * length
-    numerator, denominator = scoring.ratio(measure.kind, top, top, length, top, top, value, high)
+    numerator, denominator = scoring.ratio(measure.kind, top, top, top, length, top, top, value, high)
     if not measure.step:
         return 0, 0, 0 if numerator * denominator <= EXACT else scoring.ROUNDING
     per_step: Fraction = measure.factor / measure.step

@@ -1,9 +1,11 @@
 """Run the search kernel on several threads, which pass their finds to each other whenever it pauses."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from miner.engine.compiled import running_time
 from miner.engine.control import EFFORT, Control
 from miner.engine.errors import MinerError
 from miner.engine.itemsets import Itemsets
@@ -14,6 +16,10 @@ from miner.sky.state import NODE, Finds
 
 MOST_PATTERNS = 1_000_000
 FINDS = 256  # between pauses, at most
+FIRST_PREVIEW = 0.5  # seconds
+PREVIEW_SLOWING = 1.5  # each pause between previews is this much longer than the last
+LONGEST_PREVIEW_PAUSE = 30.0
+PREVIEW_SHARE = 0.05  # of the time, at most, goes to making and showing previews
 
 
 class Batch(NamedTuple):
@@ -22,6 +28,8 @@ class Batch(NamedTuple):
     patterns: Itemsets
     counts: np.ndarray
     inside: np.ndarray
+    outside: np.ndarray
+    lower: np.ndarray  # their scores, rounded down and up where floats are not exact
     upper: np.ndarray
 
 
@@ -56,9 +64,8 @@ class Worker:
             patterns = Itemsets.from_lengths(
                 nodes["length"], self.finds.items[: cursor["found_items"]].copy()
             )
-            self.batches.append(
-                Batch(patterns, nodes["count"], nodes["inside"], self.finds.upper[:found].copy())
-            )
+            scores = self.finds.lower[:found].copy(), self.finds.upper[:found].copy()
+            self.batches.append(Batch(patterns, nodes["count"], nodes["inside"], nodes["outside"], *scores))
             self.held += found
         return self.finds.lower[:found].copy()
 
@@ -71,13 +78,39 @@ class Worker:
 
     def sift(self) -> None:
         """Forget the finds that later ones dominate."""
-        found = _join(self.batches)
-        kept = np.flatnonzero(~self.front.dominates(found.upper))
-        self.batches = [Batch(found.patterns.take(kept), *(column[kept] for column in found[1:]))]
-        self.held = len(kept)
+        self.batches = [_undominated(_join(self.batches), self.front)]
+        self.held = len(self.batches[0].patterns)
 
 
-def find_candidates(layout: Layout, depth: int, control: Control) -> tuple[Batch, bool]:
+class Preview:
+    """Shows the best so far while the workers search: when it has changed, and ever more seldom."""
+
+    def __init__(self, workers: list[Worker], show: Callable[[Batch], object]) -> None:
+        self.workers, self.show = workers, show
+        self.pause = FIRST_PREVIEW
+        self.due = running_time() + self.pause
+        self.shown: set[bytes] = set()
+
+    def update(self) -> None:
+        start = running_time()
+        batches = [batch for worker in self.workers for batch in worker.batches] if start >= self.due else []
+        if not batches:
+            return
+        found = _join(batches)
+        front = Front(found.lower.shape[1], self.workers[0].front.archive.depth)
+        front.add(found.lower)
+        best = _undominated(found, front)
+        patterns = {best.patterns[position].tobytes() for position in range(len(best.patterns))}
+        if patterns != self.shown:
+            self.shown = patterns
+            self.show(best)
+        self.pause = min(self.pause * PREVIEW_SLOWING, LONGEST_PREVIEW_PAUSE)
+        self.due = running_time() + max(self.pause, (running_time() - start) / PREVIEW_SHARE)
+
+
+def find_candidates(
+    layout: Layout, depth: int, control: Control, show: Callable[[Batch], object] | None
+) -> tuple[Batch, bool]:
     """The candidates that the merged archive does not dominate, and whether the search ran to its end."""
     news: list[tuple[int, np.ndarray]] = []
     workers = [Worker(layout, depth, thread) for thread in range(control.threads)]
@@ -97,12 +130,17 @@ def find_candidates(layout: Layout, depth: int, control: Control) -> tuple[Batch
                 _check_size(worker.held)
             control.done = max(0, min(int(problem.claims[-1]), problem.roots) - len(workers)) / problem.roots
 
-    control.in_parallel(work)
+    control.in_parallel(work, meanwhile=Preview(workers, show).update if show else None)
     for worker in workers:
         worker.catch_up(news)
         worker.sift()
     _check_size(sum(worker.held for worker in workers))
     return _join([worker.batches[0] for worker in workers]), all(worker.finished for worker in workers)
+
+
+def _undominated(found: Batch, front: Front) -> Batch:
+    kept = np.flatnonzero(~front.dominates(found.upper))
+    return Batch(found.patterns.take(kept), *(column[kept] for column in found[1:]))
 
 
 def _join(batches: list[Batch]) -> Batch:
