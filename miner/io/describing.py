@@ -2,13 +2,27 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from miner.io import headers
-from miner.io.cells import BLANK, Column
+from miner.io.cells import BLANK, Column, is_missing
+from miner.io.dates import read_dates
+from miner.model.categories import NEARLY_ALL
 from miner.model.dataset import blank_rows
+
+# Headers whose last word says that a number stands for something, and measures nothing.
+CODE_HEADER = re.compile(
+    r"(?i)(code|#|(^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))(id|no|nr|number|key|ref|sku|ean|upc|zip|plz|phone|store|shop"
+    r"|branch|till|region|supplier|vendor|manufacturer|brand|class|group|type|family|dept|section)\.?)$"
+)
+# A zero in front, or more digits than a float keeps.
+CODE = re.compile(r"0\d|\d{16,}$")
+SAMPLE = 2_000  # lines or texts that are looked at before a whole column is
+# A column that nearly always says 0 agrees with itself by chance. It must differ far less than that.
+MOST_OF_CHANCE = 0.25
 
 
 def describe_rows(
@@ -18,8 +32,15 @@ def describe_rows(
     dayfirst: bool | None,
     notes: list[str],
 ) -> pd.DataFrame:
-    """The row table of a file with a line per row."""
-    return blank_rows(count, names).assign(**{name: column.cells for name, column in columns.items()})
+    """The row table of a file with a line per row: dates as datetimes, amounts as numbers, the rest as text.
+
+    columns: all that go into it.
+    names, count: the rows' names, if they have any, and how many rows there are.
+    dayfirst: whether 01/02/2024 is 1 February, where the column cannot tell.
+    notes: gets what was decided or doubted.
+    """
+    dates, _ = read_dates(columns, dayfirst, notes)
+    return _frame(columns, dates, blank_rows(count, names).index)
 
 
 def describe_baskets(
@@ -29,39 +50,129 @@ def describe_baskets(
     dayfirst: bool | None,
     notes: list[str],
 ) -> pd.DataFrame:
-    """The row table of a long file: the columns that are the same on nearly all of a basket's lines."""
-    return describe_rows(_constant(columns, basket_of_line), names, len(names), dayfirst, notes)
+    """The row table of a long file: the columns that are the same on nearly all of a basket's lines.
+
+    basket_of_line: each line's position in `names`. The other parameters are those of `describe_rows`.
+    """
+    baskets = _Owners(basket_of_line, len(names))
+    constant = {
+        name: baskets.first_values(column)
+        for name, column in columns.items()
+        if baskets.agree_on(column) or baskets.say_it_once(column)
+    }
+    dates, times = read_dates(constant, dayfirst, notes)
+    kept = {name: column for name, column in constant.items() if name not in times}
+    return _frame(kept, dates, blank_rows(len(names), names).index)
 
 
 def describe_items(columns: Mapping[str, Column], items: Column) -> pd.DataFrame:
-    """The columns of a long file that are the same on nearly all of an item's lines, by the item's name."""
-    constant = _constant(columns, items.codes)
-    return pd.DataFrame({name: column.cells for name, column in constant.items()}, index=items.texts)
+    """The `columns` of a long file that are the same on nearly all of an item's lines, by the item's name.
 
-
-def _constant(columns: Mapping[str, Column], owner: np.ndarray) -> dict[str, Column]:
-    first = np.unique(owner, return_index=True)[1]
-    return {
-        name: column.take(first)
+    items: each line's item.
+    """
+    owners = _Owners(items.codes, len(items.texts))
+    constant = {
+        name: owners.commonest_values(column)
         for name, column in columns.items()
-        if np.mean(column.codes == column.codes[first][owner]) >= 0.95
+        # Where no item recurs, or a column never changes, nothing shows that it is about the items.
+        if len(owners.later) and len(column.texts) > 1 and owners.agree_on(column)
     }
+    return _frame(constant, {}, pd.Index(items.texts, dtype="str"))
+
+
+class _Owners:
+    """The lines of a long file, by the basket or the item that each belongs to."""
+
+    def __init__(self, owner: np.ndarray, count: int) -> None:
+        self.owner = owner
+        lines = np.arange(len(owner), dtype=np.int32)
+        self.first = np.zeros(count, np.int32)
+        self.first[owner[::-1]] = lines[::-1]
+        # A first line always agrees with itself, so only the later ones are evidence.
+        leader = self.first[owner]
+        self.later = np.flatnonzero(leader != lines)
+        self.leader = leader[self.later]
+
+    def agree_on(self, column: Column) -> bool:
+        """Whether nearly all later lines repeat their owner's first, and not just by chance."""
+        if not len(self.later):
+            return True
+        step = max(1, len(self.later) // SAMPLE)
+        if np.mean(column.codes[self.later[::step]] == column.codes[self.leader[::step]]) < NEARLY_ALL**2:
+            return False
+        differing = np.mean(column.codes[self.later] != column.codes[self.leader])
+        if not differing:
+            return True
+        shares = np.bincount(column.codes) / len(column)
+        return bool(differing <= min(1 - NEARLY_ALL, MOST_OF_CHANCE * (1 - shares @ shares)))
+
+    def say_it_once(self, column: Column) -> bool:
+        """Whether only first lines are filled in, as in reports and in web shops' exports."""
+        filled = ~column.holds("")
+        return bool(filled[self.later].mean() < (1 - NEARLY_ALL) * filled[self.first].mean())
+
+    def first_values(self, column: Column) -> Column:
+        """A line per owner, with its first value that is not blank."""
+        lines, blank = self.first.copy(), column.holds("")
+        if blank[lines].any():
+            filled = np.flatnonzero(~blank)[::-1]
+            lines[self.owner[filled]] = filled
+        return column.take(lines)
+
+    def commonest_values(self, column: Column) -> Column:
+        """A line per owner, with its commonest value that is not blank."""
+        torn = np.zeros(len(self.first), bool)
+        torn[self.owner[self.later[column.codes[self.later] != column.codes[self.leader]]]] = True
+        lines = np.flatnonzero(torn[self.owner] & ~column.holds(""))
+        pairs = self.owner[lines].astype(np.int64) * len(column.texts) + column.codes[lines]
+        _, example, count = np.unique(pairs, return_index=True, return_counts=True)
+        rarest_first = lines[example[np.lexsort((-example, count))]]
+        chosen = self.first.copy()
+        chosen[self.owner[rarest_first]] = rarest_first
+        return column.take(chosen)
+
+
+def _frame(columns: Mapping[str, Column], dates: Mapping[str, np.ndarray], index: pd.Index) -> pd.DataFrame:
+    typed = {name: _typed(name, column, index) for name, column in columns.items() if name not in dates}
+    return pd.DataFrame({name: dates.get(name, typed.get(name)) for name in columns}, index, copy=False)
+
+
+def _typed(name: str, column: Column, index: pd.Index) -> Any:
+    are_the_names = index[:SAMPLE].tolist() == column.texts[column.codes[:SAMPLE]].tolist()
+    if are_the_names or not holds_amounts(name, column):
+        return as_categories(column)
+    amounts = column.numbers
+    are_whole = np.isfinite(amounts).all() and not (amounts % 1).any() and np.abs(amounts).max() < 2**53
+    return (amounts.astype(np.int64) if are_whole else amounts)[column.codes]
 
 
 def is_code_header(name: str) -> bool:
-    """Whether the header says that its numbers stand for something, and measure nothing."""
-    return headers.is_id(name) or bool(headers.named((*headers.CATEGORY, *headers.ITEM), [name]))
+    """Whether a column with this `name` holds ids or categories, even if they are written as numbers."""
+    roles = (*headers.CATEGORY, *headers.ITEM, *headers.BASKET[:1], *headers.BUYER)
+    return bool(CODE_HEADER.search(name) or headers.named(roles, [name]))
+
+
+def _some_texts(column: Column) -> Column:
+    texts = column.texts[:: max(1, len(column.texts) // SAMPLE)]
+    return column if len(texts) == len(column.texts) else Column(np.arange(len(texts)), texts)
 
 
 def holds_amounts(name: str, column: Column) -> bool:
-    """Whether a column holds numbers that measure something, unlike ids and codes such as 007."""
-    if is_code_header(name) or not column.is_numeric:
+    """Whether the `column` called `name` measures something, unlike text, ids and codes such as 007."""
+    sample = _some_texts(column)
+    if not sample.is_numeric or any(map(CODE.match, sample.texts)) or is_code_header(name):
         return False
-    return not any(re.match(r"0\d", text) for text in column.texts)
+    return not column.words.any() or column.words[column.codes].mean() <= 1 - NEARLY_ALL
 
 
 def as_categories(column: Column) -> pd.Categorical:
-    """The cells as text, with blanks missing."""
-    named = ~pd.Index(column.texts).isin(BLANK)
-    codes = np.where(named, np.cumsum(named) - 1, -1)
-    return pd.Categorical.from_codes(codes[column.codes], pd.Index(column.texts[named], dtype="str"))
+    """The `column` as text, with blanks missing."""
+    texts = pd.Series(column.texts, dtype="str")
+    gaps = texts.isin(BLANK)
+    if _some_texts(column).is_numeric:
+        # Among ids, NULL is a gap, and 17850.0 is what pandas makes of 17850 beside a gap.
+        gaps |= texts.isin([text for text in texts[~texts.str.contains(r"\d")] if is_missing(text)])
+        if (gaps | texts.str.fullmatch(r"\d+\.0")).all():
+            texts = texts.str.removesuffix(".0")
+    codes = np.where(gaps, -1, np.cumsum(~gaps) - 1)
+    return pd.Categorical.from_codes(codes[column.codes], pd.Index(texts[~gaps]))

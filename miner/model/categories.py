@@ -12,13 +12,15 @@ from miner.model.dataset import Dataset, Roles
 
 # Real product tables file a few items under a second department, and exports have a few stray cells.
 NEARLY_ALL = 0.95
+# A column with more values than this for each item is another id, and no level.
+MOST_VALUES_PER_ITEM = 0.9
 
 
 def levels(data: Dataset) -> list[str]:
     """The columns of `data`'s item table that are worth rolling up to, the finest first."""
     sizes = {}
     for name, column in data.item_table.select_dtypes(exclude=["number", "datetime"]).items():
-        merges_items = 1 < column.nunique() < NEARLY_ALL * column.count()
+        merges_items = 1 < column.nunique() <= MOST_VALUES_PER_ITEM * column.count()
         if merges_items and name not in (data.roles.label, data.roles.attribute):
             sizes[name] = column.nunique()
     return sorted(sizes, key=lambda name: -sizes[name])

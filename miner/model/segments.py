@@ -208,8 +208,9 @@ class Segment:
         else:
             looks_plain = not any(".." in value or value != value.strip() for value in self.values)
             line = io.StringIO()
-            quoting = csv.QUOTE_MINIMAL if looks_plain else csv.QUOTE_ALL
-            csv.writer(line, quoting=quoting).writerow(self.values)
+            csv.writer(line, quoting=csv.QUOTE_MINIMAL if looks_plain else csv.QUOTE_ALL).writerow(
+                self.values
+            )
             choice = line.getvalue().removesuffix("\r\n")
         return f"{self._subject}{'!=' if self.negated else '='}{choice}"
 
