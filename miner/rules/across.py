@@ -74,6 +74,6 @@ def _marks(name: str) -> list[str]:
     (['bag jumbo', 'bag polkadot', 'jumbo polkadot'], ['mug'])
     """
     found = dict.fromkeys(re.findall(r"\b[^\W\d_]{2,}\b", name.casefold()))
-    words = sorted([word for word in found if word not in IGNORED][:MOST_WORDS])
+    words = sorted({word.removesuffix("s") for word in found if word not in IGNORED})[:MOST_WORDS]
     is_numbered = len(found) == 1 and bool(re.search(r"\d", name))  # "item 7" is no version of "item 8"
     return [" ".join(pair) for pair in combinations(words, 2)] or ([] if is_numbered else words)
