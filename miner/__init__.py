@@ -8,6 +8,7 @@ from miner.lattice.prince import Lattice, prince
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
 from miner.model.segments import Segment
+from miner.rules.significant import partners, significant_rules
 from miner.rules.sky4mnr import class_rules, sky_rules
 from miner.rules.threshold import ThresholdRules, threshold_rules
 from miner.sky.measures import MR, MR_LIFT, SURPRISE, ms
@@ -29,8 +30,10 @@ __all__ = [
     "load",
     "load_genes",
     "ms",
+    "partners",
     "prince",
     "sample",
+    "significant_rules",
     "sky_rules",
     "skypatterns",
     "threshold_rules",

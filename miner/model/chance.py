@@ -16,6 +16,7 @@ from miner.engine.errors import MinerError
 from miner.model.dataset import Dataset
 
 ALPHA = 0.05  # a rule beats chance if its p_adjusted is at most this
+ROUNDING = 1e-10  # logarithms this close are equal, so that a p-value of exactly alpha passes
 
 
 def log_ways(items: int, length: ArrayLike) -> np.ndarray:
@@ -31,14 +32,14 @@ def log_ways(items: int, length: ArrayLike) -> np.ndarray:
 
 def as_probability(log_p: np.ndarray) -> np.ndarray:
     """An adjusted p-value from its logarithm, which may be above 0."""
-    return np.exp(np.minimum(log_p, 0))
+    return np.where(abs(log_p - math.log(ALPHA)) <= ROUNDING, ALPHA, np.exp(np.minimum(log_p, 0)))
 
 
 def log_alpha(alpha: object) -> float:
-    """The logarithm of a caller's `alpha`, once it is checked."""
+    """Check a caller's `alpha`, and give the largest logarithm of a p-value that is within it."""
     if not (isinstance(alpha, Real) and 0 < float(alpha) < 1):
         raise MinerError(f"alpha must be a number above 0 and below 1, such as {ALPHA}, not {alpha!r}.")
-    return math.log(alpha)
+    return math.log(alpha) + ROUNDING
 
 
 def classed_rows(data: Dataset) -> Dataset:

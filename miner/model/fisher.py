@@ -69,6 +69,23 @@ def log_upper_tail(factorials: np.ndarray, both: int, left: int, right: int, row
     return math.log1p(-math.exp(tail)) if below_mean else tail
 
 
+@step
+def is_unlikely(factorials: np.ndarray, both: int, left: int, right: int, rows: int, limit: float) -> bool:
+    """Whether the log of the upper tail is at most `limit`, which must be below log(1/2).
+
+    The tail lies between its first term and a geometric series, so it seldom has to be summed.
+    """
+    if both * rows <= left * right:
+        return False
+    first = log_probability(factorials, both, left, right, rows)
+    if first > limit:
+        return False
+    shrink = (left - both) * (right - both) / ((both + 1) * (rows - left - right + both + 1))
+    if first + shrink / (1 - shrink) <= limit:
+        return True
+    return log_upper_tail(factorials, both, left, right, rows) <= limit
+
+
 @lean_kernel
 def _fill_upper_tails(factorials: np.ndarray, tables: np.ndarray, tails: np.ndarray) -> None:
     for i in range(len(tails)):
