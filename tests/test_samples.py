@@ -7,7 +7,14 @@ from miner.engine.errors import MinerError
 
 def test_bundled_samples():
     sizes = {name: len(sample(name)) for name, about in SAMPLES.items() if not about.remote}
-    assert sizes == {"groceries": 9835, "mushroom": 8124, "yeast": 988, "titanic": 2201, "prince": 5}
+    assert sizes == {
+        "groceries": 9835,
+        "journey": 25000,
+        "mushroom": 8124,
+        "yeast": 988,
+        "titanic": 2201,
+        "prince": 5,
+    }
     assert sum(file.stat().st_size for file in samples.FOLDER.rglob("*")) < 3_000_000
 
 

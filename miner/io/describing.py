@@ -16,7 +16,7 @@ from miner.model.dataset import blank_rows
 # Headers whose last word says that a number stands for something, and measures nothing.
 CODE_HEADER = re.compile(
     r"(?i)(code|#|(^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))(id|no|nr|number|key|ref|sku|ean|upc|zip|plz|phone|store|shop"
-    r"|branch|till|region|supplier|vendor|manufacturer|brand|class|group|type|family|dept|section)\.?)$"
+    r"|branch|till|household|region|supplier|vendor|manufacturer|brand|class|group|type|family|dept|section)\.?)$"
 )
 # A zero in front, or more digits than a float keeps.
 CODE = re.compile(r"0\d|\d{16,}$")
