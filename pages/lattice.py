@@ -6,7 +6,8 @@ import miner
 from miner.dashboard import lattice_browser, runs, shell, widgets
 from miner.dashboard.text import aside, notice
 from miner.model.words import listing
-from miner.plots.lattice import lattice_plot, sky_classes
+from miner.plots.lattice import lattice_plot
+from miner.rules.focus import stars_in
 
 asked, pick = shell.asked(), shell.pickers()
 data, focus = asked.data, pick.get("lattice focus")
@@ -76,9 +77,9 @@ if not lattice.complete:
 
 search = asked.run()
 if search.finished.wait(runs.PATIENCE) and not search.failed:
-    starred = sky_classes(lattice, search.result().sky)
+    starred = {} if focus else stars_in(lattice, search.result().item_rules.rules)
 else:
-    starred = set()
+    starred = {}
     st.caption("No class is starred, because the Rules page has no skypatterns yet.")
 
 chosen = lattice_browser.chosen_class(lattice, focus, antecedent)

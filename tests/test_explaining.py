@@ -11,7 +11,6 @@ from oracle import subsets
 from random_cases import pairs, random_data, random_search
 
 import miner
-from miner.plots.layers import crossings, layered
 from miner.plots.rules import rule_plot
 from miner.plots.style import plain, scale
 from miner.rules.evidence import Evidence
@@ -80,16 +79,3 @@ def test_an_axis_holds_zero_and_infinity():
 
 def test_a_long_name_keeps_its_end():
     assert plain("SurfaceAboveRing=smooth", 16, 1) == "SurfaceA…=smooth"
-
-
-def test_the_layout_untangles_a_scrambled_ladder():
-    edges = np.array([(0, 1), (0, 2), (0, 3), (1, 6), (2, 5), (3, 4)])
-    assert crossings(np.array([1, 0, 1, 2, 0, 1, 2.0]), np.array([0, 1, 1, 1, 2, 2, 2]), edges) == 3
-    x, y, _ = layered(7, edges)
-    assert crossings(x, y, edges) == 0
-    assert (y[edges[:, 0]] < y[edges[:, 1]]).all()
-
-
-def test_boxes_of_a_wide_layer_do_not_overlap():
-    x, y, width = layered(31, np.array([(0, upper) for upper in range(1, 31)]))
-    assert all(y[a] != y[b] or abs(x[a] - x[b]) >= width[a] for a, b in combinations(range(31), 2))

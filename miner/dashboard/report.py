@@ -13,7 +13,7 @@ from miner.dashboard.query import Answer, Query, RuleSet, Selection, keywords
 from miner.dashboard.source import Source
 from miner.model.words import class_text, counted, in_words, number, percent
 from miner.plots.front import front_plot, telling_first
-from miner.plots.lattice import lattice_plot, sky_classes
+from miner.plots.lattice import lattice_plot
 from miner.plots.rules import MOST_POINTS, rule_plot
 from miner.rules.evidence import Evidence
 
@@ -152,5 +152,5 @@ def _lattice(answer: Answer) -> list[str]:
         f"a group of {noun}, with the fewest items that pick it out and its size. ∅ is all {noun}, and going "
         "up adds items. ★ marks a skypattern."
     )
-    plot = lattice_plot(lattice, np.arange(len(lattice)), starred=sky_classes(lattice, answer.sky))
+    plot = lattice_plot(lattice, np.arange(len(lattice)))
     return [_tag("h2", "The lattice"), _tag("p", text), _plot(plot)]

@@ -12,10 +12,9 @@ import pandas as pd
 
 from miner.engine.checks import Names, Share, Support, confidence_share, support_rows
 from miner.engine.control import Control, Halted, Progress, TooLarge
-from miner.engine.itemsets import Itemsets
 from miner.lattice import structure as limits
 from miner.lattice.bases import approximate_basis, exact_basis
-from miner.lattice.generators import generator_levels
+from miner.lattice.border import negative_border
 from miner.lattice.structure import Limits, Structure, build, drawable_support, refusal
 from miner.lattice.tables import ClassTable, EdgeTable, ItemsetTable
 from miner.model.dataset import Dataset, check_dataset
@@ -66,37 +65,38 @@ class Lattice:
     @cached_property
     def negative_border(self) -> ItemsetTable:
         """Built when first asked for, since on sparse data it is far larger than the lattice."""
+        return self.find_negative_border()
 
-        def border(support: int, most: Limits) -> ItemsetTable:
-            items, counts = [], [np.zeros(0, np.int64)]
-            for level in generator_levels(self.data, support, Control(), most.border, border=True):
-                items.append(np.sort(level.items[level.counts < support]))
-                counts.append(level.counts[level.counts < support])
-            return ItemsetTable(
-                self.data, self.complete, Itemsets.from_matrices(items), np.concatenate(counts)
-            )
+    def find_negative_border(
+        self,
+        *,
+        time_limit: float | None = None,
+        threads: int | None = None,
+        progress: Progress | None = None,
+        stop: Event | None = None,
+    ) -> ItemsetTable:
+        """`negative_border`, as a call that can be watched and stopped. Stop gives its shorter itemsets.
 
-        try:
-            return border(self.min_support, limits.LIMITS)
-        except TooLarge:
-            what = f"the generators and their negative border number over {limits.LIMITS.border:,}"
-        raise refusal(self.data, self.min_support, what, border)
+        time_limit, threads, progress, stop: as for `prince`.
+        """
+        control = Control(progress=progress, stop=stop, time_limit=time_limit, threads=threads)
+        return negative_border(self.structure, control, self.complete)
 
     def below(self, position: int) -> np.ndarray:
-        """A class's immediate predecessors, most frequent first."""
+        """The immediate predecessors of the class at `position`, most frequent first."""
         return np.sort(self.structure.predecessors[position])
 
     def above(self, position: int) -> np.ndarray:
-        """A class's immediate successors, most frequent first."""
+        """The immediate successors of the class at `position`, most frequent first."""
         return self.structure.successors[position]
 
     def holding(self, items: Names) -> np.ndarray:
-        """The classes whose closed itemset holds these items. The first is their own class."""
+        """The classes whose closed itemset holds these `items`. The first is their own class."""
         marked = self.data.mask(items)
         return np.flatnonzero(self.structure.classes.closed.count(marked) == marked.sum())
 
     def rules_from(self, position: int) -> tuple[Rules, Rules]:
-        """The exact and the approximate rules whose antecedent is in this class."""
+        """The exact and the approximate rules whose antecedent is in the class at `position`."""
         inside = self.structure.classes.class_of == position
         bases = self.exact_rules, self.approximate_rules
         exact, approximate = (rules.take(np.flatnonzero(inside[rules.left])) for rules in bases)
@@ -116,7 +116,14 @@ def prince(
     progress: Progress | None = None,
     stop: Event | None = None,
 ) -> Lattice:
-    """The lattice of the frequent generators' classes. With no `min_support`, the largest that can be drawn.
+    """The lattice of the frequent generators' classes.
+
+    data: the rows to mine.
+    min_support: rows, or a share such as "5%". None takes the lowest at which the lattice can be drawn.
+    min_confidence: the least confidence of an approximate rule.
+    time_limit: in seconds. Past it, or once the event `stop` is set, the result is the lattice's top.
+    threads: how many to use; None for every core.
+    progress: called now and then with the share that is done.
 
     >>> lattice = prince(Dataset.from_transactions(["ACDEFG", "ABCDEF", "BDE", "BCEG", "ACDEFG"]), 2)
     >>> len(lattice.classes), len(lattice.edges), len(lattice.exact_rules), len(lattice.approximate_rules)

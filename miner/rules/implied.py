@@ -9,7 +9,7 @@ from miner.sky.skyline import Skyline
 
 
 def implied_thresholds(sky: Skyline) -> tuple[int, Fraction]:
-    """The least support and the least all-confidence among the skypatterns."""
+    """The least support and the least all-confidence among the skypatterns of `sky`."""
     if not len(sky):
         raise MinerError("There are no skypatterns, so they imply no thresholds.")
     commonest = np.maximum.reduceat(sky.data.counts[sky.patterns.items], sky.patterns.offsets[:-1])

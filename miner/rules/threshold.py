@@ -82,7 +82,10 @@ class ThresholdRules:
     def front(
         self, *, threads: int | None = None, progress: Progress | None = None, stop: Event | None = None
     ) -> Rules:
-        """The rules that no other dominates on support, confidence and lift."""
+        """The rules that no other dominates on support, confidence and lift.
+
+        threads, progress, stop: as for `prince`. Stop gives the front of the rules seen by then.
+        """
         control = Control(progress=progress, stop=stop, threads=threads)
         kept = [np.zeros((0, 5))]  # generator, class and the three scores
 
@@ -119,6 +122,11 @@ def threshold_rules(
     stop: Event | None = None,
 ) -> ThresholdRules:
     """Every X ⇒ Z ∖ X with X a non-empty generator and Z a larger closed itemset, at these thresholds.
+
+    data: the rows to mine.
+    min_support: rows, or a share such as "5%".
+    min_confidence: a share, such as 0.5 or "50%".
+    time_limit, threads, progress, stop: as for `prince`. An early end leaves the rules of a higher support.
 
     >>> len(threshold_rules(Dataset.from_transactions(["ab", "ab", "ab", "a", "c"]), 1, 0.75))
     2
