@@ -19,7 +19,11 @@ from miner.rules.focus import focus_on, stars_in
 
 
 def findings(data, target=None):
-    rules = miner.significant_rules(data, target) if target else miner.sky_rules(miner.skypatterns(data, miner.MR_LIFT))
+    rules = (
+        miner.significant_rules(data, target)
+        if target
+        else miner.sky_rules(miner.skypatterns(data, miner.MR_LIFT))
+    )
     return rules.take(np.argsort(rules.log_p_adjusted, kind="stable"))
 
 
@@ -97,7 +101,12 @@ def test_boxes_differ_and_neither_overlap_nor_hide_an_edge(views):
         assert left.min() >= 0 and right.max() <= COLUMN_PIXELS
         for a, b in combinations(range(len(labels)), 2):
             assert boxes.y[a] != boxes.y[b] or right[a] < left[b] or right[b] < left[a]
-        middles = [start + share * (end - start) for path in paths for start, end in pairwise(path) for share in (0.1, 0.9)]
+        middles = [
+            start + share * (end - start)
+            for path in paths
+            for start, end in pairwise(path)
+            for share in (0.1, 0.9)
+        ]
         assert all(gaps(point, boxes).min() > 0 for point in middles)
 
 
@@ -132,7 +141,10 @@ def test_names_stay_text_and_shared_labels_are_told_apart():
 def test_long_labels_are_wrapped_and_cut_only_where_they_still_differ():
     lines = wrapped("x" * 50 + " stalk-surface-below-ring=smooth + 日本語のとても長い名前です", 100)
     assert max(map(text_pixels, lines)) <= 100
-    assert "".join(lines).replace(" ", "") == "x" * 50 + "stalk-surface-below-ring=smooth+日本語のとても長い名前です"
+    assert (
+        "".join(lines).replace(" ", "")
+        == "x" * 50 + "stalk-surface-below-ring=smooth+日本語のとても長い名前です"
+    )
     cut = shortened([list("aaaaaXaaaaaz"), list("aaaaaYaaaaaz"), list("bbbbbbbbbbbz")])
     assert list(map("".join, cut)) == ["aaaaaX…z", "aaaaaY…z", "bbbb…z"]
 
@@ -151,13 +163,17 @@ def test_a_table_is_sorted_over_all_its_rules(measure, monkeypatch):
     order = list(dict.fromkeys([measure, "count", "confidence"]))
     expected = rules.to_frame().sort_values(order, ascending=False, kind="stable").head(30)
     assert len(rules) > 2000
-    pd.testing.assert_frame_equal(sorting.highest(rules, measure, 30).to_frame(), expected.reset_index(drop=True))
+    pd.testing.assert_frame_equal(
+        sorting.highest(rules, measure, 30).to_frame(), expected.reset_index(drop=True)
+    )
 
 
 def test_a_stopped_sort_says_so():
     stop = Event()
     stop.set()
-    assert not sorting.highest(miner.prince(miner.sample("prince")).exact_rules, "lift", 5, stop=stop).complete
+    assert not sorting.highest(
+        miner.prince(miner.sample("prince")).exact_rules, "lift", 5, stop=stop
+    ).complete
 
 
 def test_the_negative_border_reports_progress_and_stops_after_whole_lengths():

@@ -154,7 +154,7 @@ def label_spots(
     for edge in trails:
         path, half = paths[edge], sizes[edge] / 2
         points = _along([(path[-2], path[-1]), (path[0], path[1])])
-        to_boxes = _distances(points, half, centres, halves)
+        to_boxes = _distances(points, np.zeros(2), centres, halves)
         own = to_boxes[:, edges[edge]].min(axis=1)
         foreign = np.delete(to_boxes, edges[edge], axis=1).min(axis=1, initial=np.inf)
         rivals = np.concatenate([np.zeros((0, 2)), *(trails[other] for other in trails if other != edge)])
@@ -163,7 +163,8 @@ def label_spots(
             _distances(points, half, rivals, np.zeros(2)).min(axis=1, initial=np.inf),
             _distances(points, half, labels, sizes[list(spots)] / 2).min(axis=1, initial=np.inf),
         )
-        fits = (own > 0) & (foreign > own + LEAST_GAP / 2) & (clearance > 0)
+        off_boxes = _distances(points, half, centres, halves).min(axis=1) > 0
+        fits = off_boxes & (foreign > own + LEAST_GAP / 2) & (clearance > 0)
         if fits.any():  # of those, the one in the most open space
             spots[edge] = points[np.argmax(fits * (np.minimum(clearance, LEAST_GAP) + own))]
     return spots
