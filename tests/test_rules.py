@@ -52,10 +52,12 @@ def test_agrees_with_brute_force(seed):
         rule for rule in pairs(predictions) if rule[0] <= lefts
     }
     members = oracle.class_rows("yes")
+    classed = {row for row, label in enumerate(oracle.classes) if label}
     for row in predictions.to_frame().itertuples():
-        confidence = len(oracle.cover(row.antecedents) & members) / oracle.support(row.antecedents)
+        cover = oracle.cover(row.antecedents)
+        confidence = len(cover & members) / len(cover & classed)
         assert (row.confidence, row.lift) == pytest.approx(
-            (confidence, confidence * len(data) / len(members))
+            (confidence, confidence * len(classed) / len(members))
         )
 
 
