@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from miner.genes.cutoffs import METHODS
+from miner.genes.options import METHODS
 from miner.io import LAYOUTS
 
 MANY: dict[str, Any] = {"nargs": "+", "action": "extend"}

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pandas as pd
 
-METHODS = ("nordi", "zscore", "fold")
 GRUBBS_LEVEL = 0.01
 
 

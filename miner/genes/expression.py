@@ -1,77 +1,153 @@
-"""An expression matrix: a line per gene, a column per condition."""
+"""An expression file: a line per gene, with a column per sample or the statistics of a contrast."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
 from miner.engine.errors import MinerError, quoted
-from miner.genes.annotations import GENE
+from miner.genes.columns import gene_headers, name_columns, read_names
+from miner.genes.contrasts import find_contrasts, read_contrast
 from miner.io import headers
-from miner.io.cells import Column, numbers
+from miner.io.cells import numbers
 from miner.io.formats import Tabular, open_sheet
+from miner.io.sheets import Sheet
 from miner.io.table import Table, header_row
 from miner.model.words import counted
 
-MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-DATE = re.compile(rf"(?i)\d\d?[- ]{MONTH}([- ]\d+)?|{MONTH}-\d\d|\d{{4}}-\d\d-\d\d.*|\d\d?[/.]\d\d?[/.]\d+")
 NUMBERING = ("|no|nr|index|row|unnamed0",)
 WEIGHTS = ("GWEIGHT", "GORDER", "EWEIGHT", "EORDER")  # Cluster's PCL and CDT files
+# Numbers that describe the gene itself, as featureCounts and BioMart give them.
+POSITIONS = (
+    "chr(om(osome)?)?(name)?|strand|(gene)?(start|end|stop)(position)?|(gene|effective)?length|width",
+)
+# Lines that are no gene: GEO's comments, and the totals of HTSeq and STAR.
+NO_GENE = re.compile(rf"!.*|__.+|N_(unmapped|multimapping|noFeature|ambiguous)|{'|'.join(WEIGHTS)}")
 
 
-def read_expression(source: Tabular, sheet: str | int | None, notes: list[str]) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Expression:
+    """One file. Each frame is indexed by the position of the line, and a gene may have several."""
+
+    name: str
+    names: pd.DataFrame  # a column for each kind of name; the first is the line's own
+    matrix: pd.DataFrame | None  # a column per sample
+    contrasts: dict[str, pd.DataFrame]  # for each, the columns fold_change and adjusted_p
+    columns: list[str]  # all that the file has
+    used: list[str]  # those that give values
+    sheets: Sequence[str]
+    notes: list[str]
+
+
+def read_expression(
+    source: Tabular,
+    sheet: str | int | None = None,
+    ignore: Sequence[str | int] = (),
+    gene_column: str | int | None = None,
+) -> Expression:
+    """Read a matrix or a differential-expression table. The keywords are those of `load_genes`."""
     grid = open_sheet(source, sheet)
-    top = header_row(grid)
-    header = grid.head[top]
-    figures = numbers(header[1:])
-    if not grid.has_header and (figures < 0).any() and (figures > np.floor(figures)).any():
-        raise MinerError(f"{grid.name} starts with numbers. Add a first line that names the conditions.")
-    table = Table(grid, top)
-    notes += table.notes
+    table, describing = _table(grid)
+    stem = "contrast" if isinstance(source, pd.DataFrame) else PurePath(table.name).stem
+    notes = list(table.notes)
     if len(grid.sheets) > 1:
         notes.append(f"Read the sheet {grid.sheet!r}, one of {quoted(grid.sheets)}.")
-    key = _gene_column(table)
-    named = np.array([text not in ("", *WEIGHTS) and text[0] != "!" for text in table.columns[key].texts])
-    if unnamed := table.columns[key].holds("").sum():
-        notes.append(f"Left out {counted(unnamed, 'lines')} of the matrix without a gene name.")
-    table.keep(named[table.columns[key].codes])
-    others = [name for name in table.columns if name != key]
-    labels = {*headers.named(GENE, others), *WEIGHTS}
-    conditions = [name for name in others if name not in labels and _holds_values(table, name)]
-    if not conditions:
+    ignored = {name for wanted in ignore if (name := find_column(list(table.columns), wanted))}
+    if ignored:
+        notes.append(f"Left out columns of {table.name} as asked: {quoted(sorted(ignored), 12)}.")
+    naming = [name for name in name_columns(table) if name not in ignored]
+    keys = naming if gene_column is None else [table.find(gene_column)]
+    if not keys:
+        raise MinerError(f"No column of {table.name} is left to name the genes. Leave out fewer columns.")
+    _keep_genes(table, keys, notes)
+    others = [name for name in table.columns if name not in {*naming, *keys, *ignored}]
+
+    matrix = None
+    if found := find_contrasts(table, others, stem):
+        used = list(dict.fromkeys(name for one in found for name in (one.fold_change, one.adjusted_p)))
+    else:
+        used = [name for name in others if name not in describing and _holds_values(table, name)]
+        matrix = _matrix(table, used)
+        if not any(table.headers.values()):
+            matrix.columns = [stem]
+        if left_out := [name for name in others if name not in used]:
+            notes.append(f"Left out the columns that hold no expression values: {quoted(left_out)}.")
+    contrasts = {contrast.name: read_contrast(table, contrast) for contrast in found}
+    names = read_names(table, keys)
+    return Expression(table.name, names, matrix, contrasts, list(table.columns), used, grid.sheets, notes)
+
+
+def find_column(columns: list[str], wanted: str | int) -> str | None:
+    """Which of the `columns` is `wanted`, by name in any letter case or by position."""
+    text = str(wanted).strip()
+    if text in columns:
+        return text
+    if isinstance(wanted, int) and -len(columns) <= wanted < len(columns):
+        return columns[wanted]
+    return next((name for name in columns if name.casefold() == text.casefold()), None)
+
+
+def _table(grid: Sheet) -> tuple[Table, list[str]]:
+    """The table, and the columns that its format says describe the genes."""
+    used = [number for number, row in enumerate(grid.head) if any(row)]
+    if grid.head[used[0]][0] in ("#1.2", "#1.3") and len(used) > 2:
+        return _gct(grid, sizes=grid.head[used[1]], top=used[2])
+    top = header_row(grid)
+    if grid.has_header or not _is_values(grid.head[top]):
+        return Table(grid, top), []
+    if len(grid.head[top]) == 2:  # one sample's counts, as HTSeq writes them
+        return Table(grid, None), []
+    raise MinerError(f"{grid.name} starts with numbers. Add a first line that names the conditions.")
+
+
+def _is_values(row: list[str]) -> bool:
+    """Whether the first row is a gene's. Conditions may be called 5 and 10, but not -0.5."""
+    figures = numbers(row[1:])
+    like_ratios = (figures < 0).any() and (figures > np.floor(figures)).any()
+    like_a_gene = bool(re.search(r"[A-Za-z].*\d", row[0])) and not gene_headers(row[:1])
+    return bool(like_ratios or (like_a_gene and len(figures) and np.isfinite(figures).all()))
+
+
+def _gct(grid: Sheet, sizes: list[str], top: int) -> tuple[Table, list[str]]:
+    """Version 1.3 says how many columns describe the genes, and how many lines describe the samples."""
+    declared = [int(cell) for cell in sizes[2:4] if cell.isdecimal()]
+    about_genes, about_samples = declared if len(declared) == 2 else (1, 0)
+    table = Table(grid, top)
+    table.notes.clear()
+    for row in grid.head[top + 1 : top + 1 + about_samples]:
+        table.keep(~next(iter(table.columns.values())).holds("".join(row[:1])))
+    return table, list(table.columns)[1 : 1 + about_genes]
+
+
+def _keep_genes(table: Table, keys: list[str], notes: list[str]) -> None:
+    first = table.columns[keys[0]]
+    table.keep(np.array([not NO_GENE.fullmatch(text) for text in first.texts])[first.codes])
+    named = read_names(table, keys).notna().any(axis=1).to_numpy()
+    if not named.any():
+        raise MinerError(f"No line of {table.name} names a gene. Put the genes in its first column.")
+    if not named.all():
+        notes.append(f"Left out {counted((~named).sum(), 'lines')} of {table.name} without a gene name.")
+    table.keep(named)
+
+
+def _matrix(table: Table, samples: list[str]) -> pd.DataFrame:
+    if not samples:
         raise MinerError(
             f"{table.name} has no column of numbers. An expression matrix has a line per gene, its name "
             "first, and a column per condition."
         )
-    if left_out := [name for name in others if name not in conditions]:
-        notes.append(f"Left out the columns that hold no expression values: {quoted(left_out)}.")
     advice = "Correct it, or leave the cell empty if the value is missing."
-    matrix = pd.DataFrame({name: table.numbers(name, advice) for name in conditions})
-    genes = table.columns[key]
-    matrix.index = pd.Index(genes.cells, dtype="str")
-    if repeated := list(matrix.index[matrix.index.duplicated()].unique()):
-        notes.append(f"Averaged the lines of {counted(len(repeated), 'repeated genes')}: {quoted(repeated)}.")
-        matrix = matrix.groupby(level=0, sort=False).mean()
-    return matrix
-
-
-def _gene_column(table: Table) -> str:
-    """The first, unless that numbers the lines or holds a condition."""
-    names = list(table.columns)
-    first = table.columns[names[0]]
-    if not first.is_numeric or headers.named(GENE, names[:1]):
-        return names[0]
-    worded = [name for name in names if _holds_names(table.columns[name])]
-    return (headers.named(GENE, names) or worded or names)[0]
-
-
-def _holds_names(column: Column) -> bool:
-    """Single words, unlike values and descriptions."""
-    return sum(" " not in text for text in column.texts[column.words]) > len(column.texts) / 2
+    return pd.DataFrame({name: table.numbers(name, advice) for name in samples})
 
 
 def _holds_values(table: Table, name: str) -> bool:
     column = table.columns[name]
-    if headers.named(NUMBERING, [table.headers[name]]) and all(map(str.isdecimal, column.texts)):
+    numbers_lines = headers.named(NUMBERING, [table.headers[name]]) and any(table.headers.values())
+    if name in WEIGHTS or headers.named(POSITIONS, [name]):
+        return False
+    if numbers_lines and all(map(str.isdecimal, column.texts)):
         return False
     return bool(np.isfinite(column.numbers).sum() >= max(1, column.words.sum()))

@@ -1,9 +1,8 @@
 """Joining expression and annotations into one dataset, a row per gene."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import chain, repeat
 from numbers import Real
 from os import PathLike
 from typing import Any
@@ -12,35 +11,46 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from miner.engine.checks import Names
+from miner.engine.checks import Names, as_name
 from miner.engine.errors import MinerError, quoted, unknown
 from miner.genes.annotations import Annotations, read_annotations
-from miner.genes.cutoffs import METHODS, cutoffs
-from miner.genes.expression import DATE, read_expression
+from miner.genes.calls import Calling, call_genes
+from miner.genes.choosing import EXPRESSION
+from miner.genes.expression import Expression, find_column, read_expression
+from miner.genes.identifiers import read_mapping
+from miner.genes.items import annotation_items, item_ancestors, item_labels
 from miner.genes.ontology import read_ontology
+from miner.genes.options import METHODS, SCALES
+from miner.genes.rows import Genes, annotated_genes, annotated_rows, measured_rows, name_notes
 from miner.genes.terms import TermFilter, aspect_letters, evidence_codes
 from miner.io.files import Source
 from miner.io.formats import Tabular
-from miner.io.gene_items import group_of, term_labels
 from miner.io.reading import dataset
 from miner.model.dataset import Dataset, blank_rows
 from miner.model.gene_facts import GeneFacts
 from miner.model.gene_names import GeneNames
 from miner.model.words import counted
 
-Genes = dict[str, set[str]]  # a name in a file: the genes that it stands for
-
 
 def load_genes(
-    expression: Tabular | None = None,
+    expression: Tabular | Iterable[Tabular] | None = None,
     annotations: Tabular | Iterable[Tabular] = (),
     ontology: Source | None = None,
     propagate: bool = True,
     slim: str | None = None,
-    discretise: str = "nordi",
+    discretise: str | None = None,
     *,
     z: float = 1.96,
     fold: float = 1.0,
+    padj: float = 0.05,
+    scale: str | None = None,
+    samples: Mapping[str, str] | Tabular | None = None,
+    sample_sheet: Tabular | None = None,
+    group_by: str | int | None = None,
+    baseline: str | None = None,
+    ignore: str | int | Iterable[str | int] = (),
+    gene_column: str | int | None = None,
+    mapping: Tabular | None = None,
     evidence: Names | None = None,
     exclude_evidence: Names = ("ND",),
     aspects: Names | None = None,
@@ -48,203 +58,184 @@ def load_genes(
 ) -> Dataset:
     """A row per gene. Its items are its annotations, and CONDITION_over or CONDITION_under.
 
-    expression: a matrix of genes and conditions; `sheet` picks it from a workbook.
-    annotations: any number of GAF, GMT and two-column files.
+    expression: differential-expression tables, a file per contrast, or matrices of genes and samples.
+    annotations: GAF, GPAD and GMT files, and tables of genes and their terms.
     ontology: an OBO file. It names the terms and, with `propagate`, gives genes their ancestors too.
     slim: keep only the terms of this subset of the ontology.
-    discretise: "nordi" or "zscore", which cut at `z` standard deviations, or "fold", at ± `fold`.
-    evidence, exclude_evidence, aspects: the GAF lines to use. The aspects are P, F and C.
+    discretise: how a matrix is cut. "nordi" and "zscore" cut at `z` standard deviations, and "fold" at
+        ± `fold`. By default, "nordi" for log-ratios and "fold" for levels.
+    padj: in a contrast, a gene needs an adjusted p of at most this, and a log-fold change beyond ± `fold`.
+    scale: what a matrix holds: "ratios", "counts" or "logs". None works it out.
+    samples: the group of each column of the matrix, or a sample sheet.
+    sample_sheet: a table with a line per column of the matrix. Its column `group_by` holds the groups.
+    baseline: the group that the others are compared with. None compares with each gene's mean.
+    ignore: columns of the expression files to leave out.
+    gene_column: their column of gene names. None takes the one that matches each annotation file best.
+    mapping: a table with two or more names for each gene, for files that name genes in different ways.
+    evidence, exclude_evidence, aspects: the GO annotations to use. The aspects are P, F and C.
+    sheet: which sheet of an expression workbook to read.
     """
-    _check(discretise, z, fold)
+    if isinstance(samples, pd.Series):
+        samples = samples.to_dict()
+    elif samples is not None and not isinstance(samples, Mapping):
+        samples, sample_sheet = None, samples
+    base = as_name(baseline) or None
+    how = Calling(discretise, z, fold, padj, scale, samples or {}, sample_sheet, group_by, base)
+    _check(how)
+    tables = _read_tables(_sources(expression), sheet, ignore, gene_column)
     files = [read_annotations(source) for source in _sources(annotations)]
-    if expression is None and not files:
-        raise MinerError("Give an expression matrix, annotation files, or both.")
+    if not tables and not files:
+        raise MinerError("Give an expression matrix or table, annotation files, or both.")
     terms = TermFilter(
         None if ontology is None else read_ontology(ontology),
         propagate,
         slim,
-        evidence_codes(evidence) or None,
+        evidence_codes(evidence),
         evidence_codes(exclude_evidence),
-        aspect_letters(aspects) or None,
+        aspect_letters(aspects),
     )
-    gafs = [file.lines for file in files if file.is_gaf]
-    codes = sorted({code.upper() for gaf in gafs for code in gaf["evidence"].unique()})
-    if gafs and terms.evidence and terms.evidence.isdisjoint(codes):
-        raise unknown("evidence code", min(terms.evidence), codes)
+    return _joined(tables, files, mapping, terms, how)
 
-    notes: list[str] = []
-    names = GeneNames(gafs)
-    matrix = None if expression is None else read_expression(expression, sheet, notes)
-    measured = {} if matrix is None else names.resolve(matrix.index)
-    listed = [_genes_of(file, names) for file in files]
-    unmatched = _check_match(measured, files, listed, names, notes)
-    rows = measured if matrix is not None else _annotated(listed, names)
 
-    held, items, groups = _annotation_items(rows, files, listed, terms, notes)
-    limits = None
-    if matrix is None:
-        annotated = np.diff(held.indptr) > 0
-        held, rows = held[annotated], {name: rows[name] for name in np.array(list(rows), object)[annotated]}
+def _check(how: Calling) -> None:
+    if how.discretise not in (None, *METHODS):
+        raise unknown("way to discretise", how.discretise, METHODS)
+    if how.scale not in (None, *SCALES):
+        raise unknown("scale", how.scale, SCALES)
+    for name, value in (("z", how.z), ("fold", how.fold)):
+        if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+            raise MinerError(f"{name} must be a number, zero or more, not {value!r}.")
+    if not isinstance(how.padj, Real) or not 0 <= float(how.padj) <= 1:
+        raise MinerError(f"padj must be a number from 0 to 1, not {how.padj!r}.")
+
+
+def _sources(files: Any) -> list[Tabular]:
+    if isinstance(files, str | PathLike | pd.DataFrame) or hasattr(files, "read"):
+        return [files]
+    return list(files or ())
+
+
+def _read_tables(
+    sources: list[Tabular], sheet: str | int | None, ignore: Any, gene_column: str | int | None
+) -> list[Expression]:
+    ignored = [ignore] if isinstance(ignore, str | int) else list(ignore or ())
+    tables = [read_expression(source, sheet, ignored, gene_column) for source in sources]
+    for column in ignored if tables else ():
+        if not any(find_column(table.columns, column) for table in tables):
+            raise unknown("column", column, dict.fromkeys(name for table in tables for name in table.columns))
+    return tables
+
+
+def _joined(
+    tables: list[Expression],
+    files: list[Annotations],
+    mapping: Tabular | None,
+    terms: TermFilter,
+    how: Calling,
+) -> Dataset:
+    codes = _evidence_codes(files, terms)
+    notes = [note for table in tables for note in table.notes]
+    reading = _understood(tables, files, terms) | {"evidence_codes": codes}
+    names = GeneNames(gene for file in files for gene in file.described)
+    listed = annotated_genes(files, names)
+    mapped = None if mapping is None else read_mapping(mapping, names)
+    calls = None
+    if tables:
+        rows, rows_of_lines = measured_rows(tables, files, listed, names, mapped, notes)
+        calls = call_genes(tables, rows_of_lines, how, notes, reading)
+        genes = rows.genes.loc[calls.ratios.index]
+        unmatched = _unmatched(genes, files, listed, notes)
     else:
-        limits = cutoffs(matrix, discretise, z, fold)
-        calls = [f"{condition}_{side}" for side in ("over", "under") for condition in matrix]
-        beyond = np.hstack([matrix.gt(limits["over"]), matrix.lt(limits["under"])])
-        held, items = sparse.hstack([held, sparse.csr_array(beyond)]), items + calls
-        groups |= dict.fromkeys(calls, "expression")
-        notes += _cutoff_notes(matrix, discretise, z, fold)
+        rows, unmatched = annotated_rows(files, listed, names, mapped, notes)
+        genes = rows.genes
+
+    notes += [*terms.described(bool(codes)), *(note for file in files for note in file.notes)]
+    held, items, groups = annotation_items(genes, files, listed, terms, notes)
+    if calls:
+        flags = calls.flags()
+        held, items = sparse.hstack([held, sparse.csr_array(flags.to_numpy())]), [*items, *flags]
+        groups |= dict.fromkeys(flags, EXPRESSION)
+        background = f"measured in {_listing([table.name for table in tables])}"
+    else:
+        annotated = np.diff(held.indptr) > 0
+        held, genes = held[annotated], genes[annotated]
+        background = f"with an annotation in {_listing([file.name for file in files])}"
     if not held.nnz:
         raise MinerError(
             "No gene has an item: no annotation passed the filters, and no value lies beyond its cut-offs. "
             "Loosen the evidence codes, aspects or slim, or the cut-offs."
         )
-    notes += _name_notes([*rows, *(name for genes in listed for name in genes)], names)
+    doubts, ambiguous = name_notes([*genes.index, *(name for found in listed for name in found)], names)
+
     pairs = held.tocoo()
-    data = dataset("The gene data", pairs.row, pairs.col, len(rows), items)
-    symbols = np.array([names.symbols.get(min(genes), name) for name, genes in rows.items()], object)
-    data = replace(data, genes=GeneFacts(from_files=True, symbols=symbols, expression=matrix, cutoffs=limits))
+    data = dataset("The gene data", pairs.row, pairs.col, len(genes), items)
+    facts = GeneFacts(
+        from_files=True,
+        ancestors=item_ancestors(data.items, terms),
+        symbols=rows.symbols[genes.index].to_numpy(object),
+        expression=calls.ratios if calls else None,
+        cutoffs=calls.cutoffs if calls else None,
+        names=names,
+        known_as=rows.known_as,
+        background=background,
+    )
+    columns = {"label": item_labels(data.items, files, terms), "group": groups}
     return replace(
-        _with_terms(data, terms).with_item_columns({"group": groups}, group="group"),
-        row_table=blank_rows(len(rows), list(rows)),
+        data.with_item_columns(columns, label="label", group="group"),
+        row_table=blank_rows(len(genes), list(genes.index)),
         row_noun="genes",
-        notes=tuple(notes),
-        reading={
-            "unmatched": unmatched,
-            "ambiguous": sorted(names.ambiguous),
-            "slims": sorted(terms.ontology.slims) if terms.ontology else [],
-            "evidence_codes": codes,
-        },
+        genes=facts,
+        notes=(f"The background is the {counted(len(genes), 'genes')} {background}.", *notes, *doubts),
+        reading=reading | {"unmatched": unmatched, "ambiguous": ambiguous},
     )
 
 
-def _check(discretise: str, z: float, fold: float) -> None:
-    if discretise not in METHODS:
-        raise unknown("way to discretise", discretise, METHODS)
-    for name, value in (("z", z), ("fold", fold)):
-        if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
-            raise MinerError(f"{name} must be a number, zero or more, not {value!r}.")
+def _listing(names: list[str]) -> str:
+    return " or ".join(names) if len(names) <= 2 else f"any of {len(names)} files"
 
 
-def _sources(annotations: Any) -> list[Tabular]:
-    if isinstance(annotations, str | PathLike | pd.DataFrame) or hasattr(annotations, "read"):
-        return [annotations]
-    return list(annotations or ())
+def _evidence_codes(files: list[Annotations], terms: TermFilter) -> list[str]:
+    columns = [file.lines["evidence"] for file in files if "evidence" in file.lines]
+    codes = sorted({code.upper() for column in columns for code in column.unique() if code})
+    if codes and terms.evidence and terms.evidence.isdisjoint(codes):
+        raise unknown("evidence code", min(terms.evidence), codes)
+    return codes
 
 
-def _genes_of(file: Annotations, names: GeneNames) -> Genes:
-    genes = file.lines["gene"].unique()
-    return {gene: {gene} for gene in genes} if file.is_gaf else names.resolve(genes)
+def _understood(tables: list[Expression], files: list[Annotations], terms: TermFilter) -> dict[str, Any]:
+    """How each file was read, for `Dataset.reading`."""
+    return {
+        "expression": [
+            {
+                "file": table.name,
+                "contrasts": list(table.contrasts),
+                "columns": table.columns,
+                "names": list(table.names),
+                "values": table.used,
+                "sheets": list(table.sheets),
+            }
+            for table in tables
+        ],
+        "annotations": [
+            {"file": file.name, "format": file.format, "lines": len(file.lines)} for file in files
+        ],
+        "release": terms.ontology.release if terms.ontology else None,
+        "slims": sorted(terms.ontology.slims) if terms.ontology else [],
+    }
 
 
-def _all(genes: Iterable[Genes]) -> set[str]:
-    return {gene for found in genes for meant in found.values() for gene in meant}
-
-
-def _annotated(listed: list[Genes], names: GeneNames) -> Genes:
-    """Without a matrix, every gene of the annotation files. A shared synonym is no gene of its own."""
-    genes = (gene for found in listed for meant in found.values() for gene in sorted(meant))
-    return {gene: {gene} for gene in genes if gene not in names.ambiguous}
-
-
-def _check_match(
-    measured: Genes, files: list[Annotations], listed: list[Genes], names: GeneNames, notes: list[str]
+def _unmatched(
+    genes: pd.DataFrame, files: list[Annotations], listed: list[Genes], notes: list[str]
 ) -> list[str]:
-    """The names that found no partner. A file that hardly matches at all is of another species or naming."""
-    rows, in_gafs = _all([measured]), set(names.symbols)
-    strangers: list[str] = []
-    for file, genes in zip(files, listed, strict=True):
-        known = rows if file.is_gaf else rows | in_gafs
-        outside = [name for name, meant in genes.items() if known.isdisjoint(meant)]
-        smaller, larger = sorted([len(genes), len(known)])
-        # Species share some symbols by chance, and two short lists of one species can miss each other.
-        share = 0.12 if smaller >= 200 and larger >= 3000 else 0.01
-        needed = share * smaller if measured or smaller >= 20 else 0
-        if known and len(genes) - len(outside) < needed:
-            raise MinerError(
-                f"Almost no gene of {file.name} matches the other files: {len(genes) - len(outside):,} of "
-                f"{len(genes):,}. It has names like {quoted(outside[:3])}; they have names like "
-                f"{quoted(list(measured or names.symbols.values())[:3])}. Use files of one species. If they "
-                "name genes in different ways, add the species' GAF, which links ids, symbols and synonyms."
-            )
-        if known and outside and not measured:
+    """The rows that no annotation file has."""
+    for file, found, column in zip(files, listed, genes, strict=True):
+        if unmeasured := len(set(found.values()) - set(genes[column])):
             notes.append(
-                f"{file.name} has {counted(len(outside), 'names')} that no GAF has: {quoted(outside)}."
+                f"Left out {counted(unmeasured, 'genes')} of {file.name} that match no measured gene."
             )
-            strangers += outside
-        elif measured and (unmeasured := sum(rows.isdisjoint(meant) for meant in genes.values())):
-            notes.append(
-                f"Left out {counted(unmeasured, 'gene names')} of {file.name} that the matrix lacks."
-            )
-    annotated = _all(listed)
-    unmatched = [name for name, meant in measured.items() if files and annotated.isdisjoint(meant)]
+    unmatched = list(genes.index[genes.isna().all(axis=1)]) if files else []
     if unmatched:
         notes.append(
-            f"No annotation file has {counted(len(unmatched), 'genes')} of the matrix: {quoted(unmatched)}."
+            f"No annotation file has {counted(len(unmatched), 'measured genes')}: {quoted(unmatched)}."
         )
-    return unmatched or list(dict.fromkeys(strangers))
-
-
-def _annotation_items(
-    rows: Genes, files: list[Annotations], listed: list[Genes], terms: TermFilter, notes: list[str]
-) -> tuple[sparse.csr_array, list[str], dict[str, str]]:
-    """Rows × items, the items, and their groups: row → gene → name in a file → term → item."""
-    genes = sorted(_all([rows]))
-    row_genes = _incidence(rows.values(), genes)
-    blocks = [sparse.csr_array((len(rows), 0), dtype=bool)]
-    items: list[str] = []
-    groups: dict[str, str] = {}
-    for file, found in zip(files, listed, strict=True):
-        lines = terms.accepted(file.name, file.lines, notes) if file.is_gaf else file.lines
-        name, spellings = pd.factorize(lines["gene"])
-        term, distinct = pd.factorize(lines["term"])
-        shape = (len(spellings), len(distinct))
-        name_terms = sparse.csr_array((np.ones(len(name), bool), (name, term)), shape=shape)
-        gene_names = _incidence([found[spelling] for spelling in spellings], genes).T
-        implied = terms.items(distinct, notes).values()
-        given = sorted(set().union(*implied))
-        blocks.append(row_genes @ gene_names @ name_terms @ _incidence(implied, given))
-        items += given
-        groups = {item: group_of(item) or file.group for item in given} | groups
-    return sparse.hstack(blocks, format="csr"), items, groups
-
-
-def _incidence(sets: Collection[set[str]], members: Sequence[str]) -> sparse.csr_array:
-    """A line per set and a column per member. What is no member is left out."""
-    number = {member: position for position, member in enumerate(members)}
-    line = np.repeat(np.arange(len(sets)), [len(names) for names in sets])
-    column = np.fromiter(map(number.get, chain.from_iterable(sets), repeat(-1)), np.int32)
-    kept = column >= 0
-    return sparse.csr_array((kept[kept], (line[kept], column[kept])), shape=(len(sets), len(members)))
-
-
-def _with_terms(data: Dataset, terms: TermFilter) -> Dataset:
-    labels = term_labels(data.items)
-    if terms.ontology is None:
-        return data.with_item_columns({"label": labels}, label="label")
-    items = set(data.items)
-    known = [item for item in data.items if item in terms.ontology]
-    labels |= {item: terms.ontology.name(item) for item in known}
-    ancestors = {item: frozenset(terms.ontology.ancestors(item) & items) for item in known if terms.propagate}
-    data = replace(data, genes=data.genes and replace(data.genes, ancestors=ancestors))
-    return data.with_item_columns({"label": labels}, label="label")
-
-
-def _cutoff_notes(matrix: pd.DataFrame, discretise: str, z: float, fold: float) -> list[str]:
-    spread = f"more than {z:g} standard deviations from its condition's mean"
-    rule = {"fold": f"beyond ±{fold:g}", "zscore": spread, "nordi": f"{spread}, both taken without outliers"}
-    notes = [f"A gene is over- or under-expressed where its value lies {rule[discretise]}."]
-    if missing := int(matrix.isna().to_numpy().sum()):
-        notes.append(f"The matrix has {counted(missing, 'missing values')}, which give no item.")
-    if not (matrix < 0).to_numpy().any():
-        notes.append("No value is below zero. The cut-offs suit log-ratios, not raw counts or intensities.")
-    return notes
-
-
-def _name_notes(spellings: list[str], names: GeneNames) -> list[str]:
-    notes = []
-    if dates := [name for name in dict.fromkeys(spellings) if DATE.fullmatch(name)]:
-        notes.append(
-            f"Kept gene names that a spreadsheet seems to have turned into dates: {quoted(dates, 30)}."
-        )
-    if names.ambiguous:
-        notes.append(f"Synonyms that two genes share match neither: {quoted(sorted(names.ambiguous))}.")
-    return notes
+    return unmatched

@@ -1,24 +1,41 @@
-"""The Gene Ontology, from an OBO file."""
+"""An ontology, such as GO or HPO, from an OBO file."""
 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 
 from miner.engine.errors import MinerError
 from miner.io.files import Source, read_file
 
 ROOTS = frozenset({"GO:0008150", "GO:0003674", "GO:0005575"})
 ASPECTS = {"biological_process": "P", "molecular_function": "F", "cellular_component": "C"}
+# In lower case, each way to write an aspect: p, bp, process, biological process and biological_process.
+ASPECT_LETTERS = {
+    spelling: letter
+    for name, letter in ASPECTS.items()
+    for spelling in (
+        letter.lower(),
+        name[0] + letter.lower(),
+        name.split("_")[1],
+        name.replace("_", " "),
+        name,
+    )
+}
 
-ID = re.compile(r"\nid: *(\S+)")
-PARENT = re.compile(r"\n(?:is_a:|relationship: *part_of ) *(\S+)")
+WORD = r"([^\s!{]+)"  # modifiers in braces and a comment may follow it
+ID = re.compile(rf"\nid: *{WORD}")
+PARENT = re.compile(rf"\n(?:is_a:|relationship: *part_of ) *{WORD}")
+AFTER_NAME = re.compile(r"(?:\s+\{[^{}]*=[^{}]*\})?(?:\s+!.*|\s*)$")
 
 
 class Ontology:
     """A species uses few of the terms, so a term's stanza is parsed when it is asked for."""
 
-    def __init__(self, text: bytes) -> None:
+    def __init__(self, file: str, text: bytes) -> None:
+        self.file = file
+        version = re.search(rb"(?m)^data-version: *(?:\S*releases/)?([^\s/]+)", text[: text.find(b"[Term]")])
+        self.release = version[1].decode() if version else None
         self._stanzas: dict[str, str] = {}
         self._successors: dict[str, list[str]] = defaultdict(list)  # of ids that are no longer used
         self.slims: dict[str, set[str]] = defaultdict(set)
@@ -43,7 +60,23 @@ class Ontology:
 
     def name(self, term: str) -> str:
         found = re.search(r"\nname:(.*)", self._stanzas[term])
-        return found[1].strip().replace("\\", "") if found else term
+        return re.sub(r"\\(.)", r"\1", AFTER_NAME.sub("", found[1]).strip()) if found else term
+
+    def governs(self, term: str) -> bool:
+        """Whether `term` is an id of this ontology, though this file may lack it."""
+        prefix, colon, _ = term.partition(":")
+        return term in self._stanzas or term in self._successors or (bool(colon) and prefix in self._prefixes)
+
+    @cached_property
+    def _prefixes(self) -> set[str]:
+        return {term.partition(":")[0] for term in self._stanzas}
+
+    @cached_property
+    def roots(self) -> frozenset[str]:
+        """The terms that have children and no parent. A part of GO may have others, which are no roots."""
+        others = [term for term in self._stanzas if not term.startswith("GO:")]
+        parents = {parent for term in others for parent in self._parents(term)}
+        return ROOTS | {term for term in others if term in parents and not self._parents(term)}
 
     def aspect(self, term: str) -> str | None:
         """P, F or C."""
@@ -65,8 +98,8 @@ class Ontology:
 
 
 def _tagged(tag: str, stanza: str) -> list[str]:
-    """The first word of each line with this tag. A comment may follow it."""
-    return re.findall(rf"\n{tag}: *(\S+)", stanza) if tag in stanza else []
+    """The first word of each line with this tag."""
+    return re.findall(rf"\n{tag}: *{WORD}", stanza) if tag in stanza else []
 
 
 def _reachable(term: str, links: Callable[[str], Iterable[str]]) -> set[str]:
@@ -82,7 +115,7 @@ def _reachable(term: str, links: Callable[[str], Iterable[str]]) -> set[str]:
 
 def read_ontology(source: Source) -> Ontology:
     file = read_file(source)
-    ontology = Ontology(file.utf8())
+    ontology = Ontology(file.name, file.utf8())
     if not len(ontology):
         raise MinerError(f"{file.name} holds no [Term]. The ontology must be an OBO file, like go-basic.obo.")
     return ontology

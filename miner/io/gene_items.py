@@ -13,8 +13,10 @@ GO_ID = re.compile(r"GO:[0-9]{7}")
 GROUPS = {
     "GO": GO_ID,
     "publication": re.compile(r"PMID:[0-9]+"),
-    "pathway": re.compile(r"(?i:path):[a-z]{0,4}[0-9]{5}|(?:KEGG|REACTOME|WP)_.+|R-[A-Z]{3}-[0-9]+"),
-    "phenotype": re.compile(r"PHENOT:.+"),
+    "pathway": re.compile(
+        r"(?:(?i:path):[a-z]{0,4}|ko|map|hsa|mmu|rno|sce)[0-9]{5}|(?:KEGG|REACTOME|WP)_.+|R-[A-Z]{3}-[0-9]+"
+    ),
+    "phenotype": re.compile(r"PHENOT:.+|(?:HP|MP):[0-9]{7}"),
     "regulator": re.compile(r"PR:.+"),
 }
 CALL = re.compile(r".+_(over|under)")

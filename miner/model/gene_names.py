@@ -1,56 +1,70 @@
 """Telling which gene a name stands for."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 
-import pandas as pd
+SHARED = ""  # in place of the gene, for a name that several bear
+ID, SYMBOL, SYNONYM = range(3)
+VERSIONED = re.compile(r"(ENS[A-Z]*\d{11}|[NX][MRP]_\d+)\.\d+")  # ENSG00000141510.17 is ENSG00000141510
 
 
 class GeneNames:
-    """Ids come before symbols and symbols before synonyms; the exact spelling before any letter case."""
+    """Ids come before symbols and symbols before synonyms; the exact spelling before any letter case.
 
-    def __init__(self, gafs: Iterable[pd.DataFrame]) -> None:
+    A gene goes by its id. Ids that share a symbol are one gene, which goes by the first of them.
+    """
+
+    def __init__(self, described: Iterable[tuple[str, str, str]] = ()) -> None:
+        """`described` gives ids, each with its symbol and its synonyms, separated by bars."""
         self.symbols: dict[str, str] = {}
-        self.ambiguous: set[str] = set()  # the shared synonyms that were asked for
-        self._tiers: list[dict[str, set[str]]] = [defaultdict(set) for _ in range(6)]
-        for lines in gafs:
-            described = lines[["gene", "symbol", "synonyms"]].drop_duplicates()
-            for gene, symbol, synonyms in described.to_numpy().tolist():
-                self.symbols.setdefault(gene, symbol or gene)
-                self._add(gene, 0, [gene, gene.rpartition(":")[2]])
-                self._add(gene, 1, [symbol])
-                self._add(gene, 2, synonyms.split("|"))
+        self._exact: list[dict[str, str]] = [{}, {}, {}]
+        self._any_case: list[dict[str, str]] = [{}, {}, {}]
+        for accession, symbol, synonyms in described:
+            gene = self._exact[ID].get(accession) or self._exact[SYMBOL].get(symbol) or accession
+            self.symbols.setdefault(gene, symbol or gene)
+            self._add(gene, ID, [accession, accession.rpartition(":")[2]])
+            self._add(gene, SYMBOL, [symbol])
+            self._add(gene, SYNONYM, synonyms.split("|"))
 
-    def _add(self, gene: str, tier: int, names: list[str]) -> None:
+    def _add(self, gene: str, kind: int, names: list[str]) -> None:
         for name in filter(None, map(str.strip, names)):
-            self._tiers[tier][name].add(gene)
-            self._tiers[tier + 3][name.upper()].add(gene)
+            for known, spelling in ((self._exact[kind], name), (self._any_case[kind], name.upper())):
+                if known.setdefault(spelling, gene) != gene:
+                    known[spelling] = SHARED
 
-    def find(self, name: str) -> set[str]:
-        """No gene for an unknown name or a shared synonym. A symbol stands for all the ids that bear it."""
-        for tier, known in enumerate(self._tiers):
-            if genes := known.get(name if tier < 3 else name.upper()):
-                if len(genes) > 1 and tier % 3 == 2 and len({self.symbols.get(g) for g in genes}) > 1:
-                    self.ambiguous.add(name)
-                    return set()
-                return genes
-        return set()
+    def add(self, genes: Iterable[str]) -> None:
+        """Make each of these `genes` that is new a gene of its own, for the files that follow."""
+        for gene in [gene for gene in genes if self._look_up(gene)[0] is None]:
+            self._add(gene, ID, [gene])
 
-    def resolve(self, names: Iterable[str]) -> dict[str, set[str]]:
-        """The genes for one file's names. A name that is new becomes a gene, for the files that follow."""
+    def _look_up(self, name: str) -> tuple[str | None, int | None]:
+        for kinds, spelling in ((self._exact, name), (self._any_case, name.upper())):
+            for kind, known in enumerate(kinds):
+                if spelling in known:
+                    return known[spelling], kind
+        return None, None
+
+    def find(self, name: str) -> str | None:
+        """The gene that `name` stands for. There is none for an unknown name, or one that two genes share."""
+        return self._look_up(name)[0] or None
+
+    def is_shared_synonym(self, name: str) -> bool:
+        return self._look_up(name) == (SHARED, SYNONYM)
+
+    def is_synonym(self, name: str) -> bool:
+        return self._look_up(name)[1] == SYNONYM
+
+    def resolve(self, names: Iterable[str]) -> dict[str, str]:
+        """The gene for each of one file's `names`. A name that is not known stands for itself."""
         distinct = list(dict.fromkeys(names))
         prefix = _common_prefix(distinct)
-        found = {}
+        genes = {}
         for name in distinct:
             bare = name.removeprefix(prefix)
-            # Without a version too: ENSG00000141510.17 is ENSG00000141510.
-            unversioned = re.sub(r"^(ENS[A-Z]*\d{11})\.\d+$", r"\1", bare)
-            found[name] = (prefix and self.find(name)) or self.find(unversioned) or {unversioned}
-        for gene in {gene for genes in found.values() for gene in genes if gene not in self.symbols}:
-            if gene not in self.ambiguous:
-                self._add(gene, 0, [gene])
-        return found
+            if "." in bare and (versioned := VERSIONED.fullmatch(bare)):
+                bare = versioned[1]
+            genes[name] = self.find(name) or (bare != name and self.find(bare)) or bare
+        return genes
 
 
 def _common_prefix(names: list[str]) -> str:
