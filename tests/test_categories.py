@@ -28,7 +28,9 @@ def test_roll_up_and_across_agree_with_sets(seed):
     rng = random.Random(seed)
     rows = [rng.sample("abcdefghij", rng.randint(0, 4)) for _ in range(30)]
     kind = {item: rng.choice(["x", "y", "z", None]) for item in "abcdefghij"}
-    data = Dataset.from_transactions(rows).with_item_table(pd.DataFrame(kind.items(), columns=["item", "kind"]))
+    data = Dataset.from_transactions(rows).with_item_table(
+        pd.DataFrame(kind.items(), columns=["item", "kind"])
+    )
 
     def kinds(items):
         return {kind[item] for item in items} - {None}
@@ -36,13 +38,18 @@ def test_roll_up_and_across_agree_with_sets(seed):
     assert data.roll_up("kind").transactions() == list(map(kinds, rows))
     rules = all_rules(data)
     sides = rules.to_frame()[["antecedents", "consequents"]].to_numpy()
-    assert across_categories(rules, "kind").tolist() == [not kinds(left) & kinds(right) for left, right in sides]
+    assert across_categories(rules, "kind").tolist() == [
+        not kinds(left) & kinds(right) for left, right in sides
+    ]
     assert not len(across_categories(rules.head(0), "kind"))
 
 
 def test_a_lookup_table_gives_names_categories_and_values():
     data = IDS.with_item_table(
-        table("id,name,aisle_id,weight,price / 101,Tea,1,5,2.5 / 102,Jam,2,6,3 / 103,Jam,2,7, / 104,Oats,1,8,1 / 9,x,3,1,1")
+        table(
+            "id,name,aisle_id,weight,price / 101,Tea,1,5,2.5 / 102,Jam,2,6,3 / 103,Jam,2,7,"
+            " / 104,Oats,1,8,1 / 9,x,3,1,1"
+        )
     )
     assert data.labels == {"101": "Tea", "102": "Jam (102)", "103": "Jam (103)", "104": "Oats"}
     assert (list(data.values), data.roles.price, levels(data)) == (["weight", "price"], "price", ["aisle_id"])
@@ -105,11 +112,18 @@ def test_similar_names_stand_in_for_categories():
         ["Pink mug", "Blue mugs"],
         ["DOLLY GIRL LUNCH BOX", "SPACEBOY LUNCH BOX"],
     ]
-    unlike = [["SMALL RED BOWL", "SMALL RED SPOON"], ["item 7", "item 8"], ["101", "102"], ["hot dog", "hot tea"]]
+    unlike = [
+        ["SMALL RED BOWL", "SMALL RED SPOON"],
+        ["item 7", "item 8"],
+        ["101", "102"],
+        ["hot dog", "hot tea"],
+    ]
     data = Dataset.from_transactions((alike + unlike) * 2)
     rules = miner.prince(data, 2, 1).exact_rules
     frame = rules.to_frame()[across_categories(rules, SIMILAR_NAMES)]
-    assert set(frame["antecedents"].combine(frame["consequents"], frozenset.union)) == set(map(frozenset, unlike))
+    assert set(frame["antecedents"].combine(frame["consequents"], frozenset.union)) == set(
+        map(frozenset, unlike)
+    )
     assert across_choices(data) == [SIMILAR_NAMES]
     assert across_choices(miner.sample("titanic")) == []
 

@@ -32,7 +32,13 @@ def noted(data, words):
     "shape",
     [
         *("%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S.%fZ", "%Y-%m-%d %H:%M:%S -0500", "%Y-%m-%dT%H:%M+01:00"),
-        *("%d/%m/%Y %H:%M", "%m/%d/%Y %I:%M:%S %p", "%d.%m.%y, %H:%M", "%m-%d-%y %I:%M%p EST", "%Y/%m/%d %H:%M"),
+        *(
+            "%d/%m/%Y %H:%M",
+            "%m/%d/%Y %I:%M:%S %p",
+            "%d.%m.%y, %H:%M",
+            "%m-%d-%y %I:%M%p EST",
+            "%Y/%m/%d %H:%M",
+        ),
         *("%d-%b-%y %H:%M", "%B %d, %Y %I:%M %p", "%a, %d %b %Y %H:%M:%S GMT", "%a %b %d %H:%M:%S %Y"),
         *("%Y年%m月%d日 %H:%M", "%Y%m%d%H%M%S", "%Y-%m-%d", "%d/%m/%Y", "%Y%m%d", "%d %B %Y", "%a %d/%m/%Y"),
     ],
@@ -43,7 +49,9 @@ def test_dates_read_back_as_they_were_written(shape):
     assert data.row_table["date"].tolist() == expected.tolist()
 
 
-@pytest.mark.parametrize(("origin", "unit"), [("1899-12-30", "1D"), ("1970-01-01", "1s"), ("1970-01-01", "1ms")])
+@pytest.mark.parametrize(
+    ("origin", "unit"), [("1899-12-30", "1D"), ("1970-01-01", "1s"), ("1970-01-01", "1ms")]
+)
 def test_counted_dates_need_a_header_that_says_so(origin, unit):
     counts = (MOMENTS - pd.Timestamp(origin)) / pd.Timedelta(unit)
     table = orders(created_at=counts, turnover=counts).row_table
@@ -52,7 +60,9 @@ def test_counted_dates_need_a_header_that_says_so(origin, unit):
 
 
 def test_a_workbook_with_a_date_and_a_time_column():
-    frame = pd.DataFrame({"order": range(40), "item": "tea", "Date": MOMENTS.dt.date, "Time": MOMENTS.dt.time})
+    frame = pd.DataFrame(
+        {"order": range(40), "item": "tea", "Date": MOMENTS.dt.date, "Time": MOMENTS.dt.time}
+    )
     book = io.BytesIO()
     pd.concat([frame, frame.assign(item="jam")]).to_excel(book, index=False, engine="xlsxwriter")
     table = miner.load(io.BytesIO(book.getvalue())).row_table
@@ -102,7 +112,9 @@ def test_a_few_dirty_cells_are_missing_dates():
 
 
 def test_amounts_are_numbers_and_ids_are_text():
-    table = orders(total=["1,5", "2"], store=[3, 4], CustomerID=["17850.0", "NULL"], area=["01", "12"]).row_table
+    table = orders(
+        total=["1,5", "2"], store=[3, 4], CustomerID=["17850.0", "NULL"], area=["01", "12"]
+    ).row_table
     assert table["total"].tolist() == [1.5, 2]
     assert table[["order", "store", "area"]].to_numpy().tolist() == [["0", "3", "01"], ["1", "4", "12"]]
     assert table["CustomerID"].dropna().tolist() == ["17850"]

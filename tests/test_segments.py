@@ -48,13 +48,16 @@ def cases(frame, rng):
     yield Segment("Date", low=day, high=later), date.normalize().between(str(day), str(later))
     yield Segment("Date", high=day), date.normalize() <= str(day)
     yield Segment("Date", high=one), frame["Date"] <= one
-    yield Segment("Date", "weekday", [one.day_name()]), date.dayofweek == one.dayofweek
-    yield Segment("Date", "weekend", ["weekend"]), date.dayofweek >= 5
+    yield Segment("Date", "weekday", [one.day_name()]), date.day_of_week == one.day_of_week
+    yield Segment("Date", "weekend", ["weekend"]), date.day_of_week >= 5
     yield Segment("Date", "daypart", ["morning"]), date.hour.between(5, 11)
     yield Segment("Date", "daypart", ["evening", "night"]), ~date.hour.between(5, 16)
     yield Segment("Date", "month", [one.month_name()]), date.month == one.month
     yield Segment("Date", "month", [f"{one:%Y-%m}"]), date.to_period("M") == one.to_period("M")
-    yield Segment("Date", "quarter", ["Q2", "2022 Q4"]), (date.quarter == 2) | (date.to_period("Q") == "2022Q4")
+    yield (
+        Segment("Date", "quarter", ["Q2", "2022 Q4"]),
+        (date.quarter == 2) | (date.to_period("Q") == "2022Q4"),
+    )
     yield Segment("Date", "year", [one.year]), date.year == one.year
     yield Segment("Date", "year", low=2023), date.year >= 2023
 
@@ -118,7 +121,16 @@ def test_a_bad_choice_is_named(text, message):
 
 @pytest.mark.parametrize(
     "change",
-    [{"column": 3}, {"values": "a"}, {"values": [1]}, {"values": []}, {"part": []}, {"negated": 1}, {"low": 1}, {"x": 1}],
+    [
+        {"column": 3},
+        {"values": "a"},
+        {"values": [1]},
+        {"values": []},
+        {"part": []},
+        {"negated": 1},
+        {"low": 1},
+        {"x": 1},
+    ],
 )
 def test_a_damaged_saved_segment_is_refused(change):
     with pytest.raises(MinerError):
@@ -133,7 +145,10 @@ def test_a_group_is_not_explained_by_its_own_column():
     data = miner.sample("titanic").with_class(segment=Segment.parse("status=first"))
     assert data.in_class("yes").sum() == 325
     assert not data.match("status=*")
-    assert DATA.with_class(flags=FRAME["Total"] > 5, name="big").in_class("yes").sum() == (FRAME["Total"] > 5).sum()
+    assert (
+        DATA.with_class(flags=FRAME["Total"] > 5, name="big").in_class("yes").sum()
+        == (FRAME["Total"] > 5).sum()
+    )
 
 
 def test_what_is_offered():

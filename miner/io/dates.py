@@ -1,4 +1,4 @@
-"""Dates as people save them. The whole column tells day from month, and nothing is guessed in silence."""
+"""Columns of dates as people save them: as text or as numbers, with a time of day in them or beside them."""
 
 import datetime
 import re
@@ -9,19 +9,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from dateutil import parser
 
 from miner.engine.errors import quoted
 from miner.io.cells import Column, is_missing
+from miner.io.days import NO_DAY, Doubt, looks_like_a_day, read_days
 from miner.model.words import counted
 
 DATE_HEADER = re.compile(r"(?i)date|datum|fecha|time(stamp)?$|created|(^|[\W_])(day|at)$")
 TIME_HEADER = re.compile(r"(?i)time|zeit|heure|hora|hour|^column \d+$")
 
-DAY_IN_DIGITS = re.compile(
-    r"(?:[^\W\d]+\.?,? )?(\d{1,4})(?:([-/.]) ?(\d\d?)\2 ?|[年년] ?(\d\d?)[月월] ?)(\d{1,4})[.日일]?"
-)
-DAY_IN_WORDS = re.compile(r"(?i)(?=.*\d\D+\d)(?=.*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)).{6,30}")
 CLOCK = re.compile(
     r"(?i)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?(?:[.,]\d+)?"
     r" ?(?:(?P<half>[ap])\.? ?m\.?)?"
@@ -29,11 +25,7 @@ CLOCK = re.compile(
 )
 
 LEAST_READABLE = 0.8  # of the filled cells; the others are dirty
-CLEAR_MAJORITY = 20  # so many cells must show one order of day and month for each that shows the other
 SAMPLE = 50  # cells that are looked at before a whole column is
-YEARS = range(1800, 2200)  # beyond these lie placeholders such as 9999-12-31
-CENTURY_TURNS = 69  # as in POSIX: 68 is 2068, and 69 is 1969
-NO_DAY = np.datetime64("NaT", "s")
 SECONDS_A_DAY = 86_400
 
 
@@ -52,10 +44,6 @@ COUNTS = (
 )
 # A number is only taken for a date if that date is a likely one.
 LIKELY_DAYS = np.array(["1980-01-01", "2080-01-01"], "datetime64[s]")
-
-
-class Doubt(Exception):
-    """Why a column that looks like dates stays text."""
 
 
 def read_dates(
@@ -95,14 +83,14 @@ def _moments(name: str, column: Column, dayfirst: bool | None, notes: list[str])
         return _numbered(name, column, notes)
     filled = [text for text in sample.cells if not is_missing(text)]
     if (
-        sum(bool(re.search(r"\d\D+\d", text) and _looks_like_a_day(text)) for text in filled)
+        sum(bool(re.search(r"\d\D+\d", text) and looks_like_a_day(text)) for text in filled)
         <= len(filled) / 2
     ):
         return None
     days, clocks = _split(column.texts)
     lines = np.bincount(days.codes[column.codes], minlength=len(days.texts))
     decided: list[str] = []
-    moments = _days(name, days.texts, lines, dayfirst, decided)[days.codes]
+    moments = read_days(name, days.texts, lines, dayfirst, decided)[days.codes]
     times, zones = _clocks(clocks.texts)
     moments = moments + np.where(clocks.texts == "", np.timedelta64(0, "s"), times)[clocks.codes]
     _check_dirt(name, column, np.isnat(moments), decided)
@@ -110,11 +98,6 @@ def _moments(name: str, column: Column, dayfirst: bool | None, notes: list[str])
         decided.append(f"The times in {name!r} are taken as written, in their own zone: {quoted(zones, 3)}.")
     notes += decided
     return moments
-
-
-def _looks_like_a_day(text: str) -> bool:
-    day = re.sub(r"(T|,? )\d\d?:\d\d.*?( \d{4})?$", r"\2", text)
-    return bool(DAY_IN_DIGITS.fullmatch(day)) or not np.isnat(_day_in_words(day))
 
 
 def _split(texts: np.ndarray) -> tuple[Column, Column]:
@@ -131,100 +114,6 @@ def _split(texts: np.ndarray) -> tuple[Column, Column]:
 
 def _as_column(coded: pa.DictionaryArray) -> Column:
     return Column(coded.indices.to_numpy(), coded.dictionary.to_numpy(zero_copy_only=False))
-
-
-def _days(
-    name: str, texts: np.ndarray, lines: np.ndarray, dayfirst: bool | None, notes: list[str]
-) -> np.ndarray:
-    """The day that each text names. `lines` says how often each occurs."""
-    sure, by_day, by_month, by_year = np.full((4, len(texts)), NO_DAY)
-    for place, text in enumerate(texts):
-        if not (digits := DAY_IN_DIGITS.fullmatch(text)):
-            sure[place] = _day_in_words(text)
-            continue
-        first, second, third = digits[1], digits[3] or digits[4], digits[5]
-        if len(first) > 2 or digits[4]:
-            sure[place] = _day(first, second, third)
-        else:
-            by_day[place], by_month[place] = _day(third, second, first), _day(third, first, second)
-            by_year[place] = _day(first, second, third) if len(first) == len(third) == 2 else NO_DAY
-    fits_day, fits_month = ~np.isnat(by_day), ~np.isnat(by_month)
-    undecided = fits_day | fits_month
-    if not undecided.any():
-        return sure
-    _check_not_half_converted(texts, sure, fits_day != fits_month, fits_day & fits_month)
-    if dayfirst is None:
-        _check_year_is_last(
-            texts[undecided], by_year[undecided], np.where(fits_day, by_day, by_month)[undecided]
-        )
-    differs = undecided & (by_day != by_month)
-    if differs.any():
-        shown = lines[fits_day & ~fits_month].sum(), lines[fits_month & ~fits_day].sum()
-        order = _is_day_first(*shown, dayfirst, texts[differs])
-        against = ", the only way that fits, whatever dayfirst says" if dayfirst not in (None, order) else ""
-        notes.append(f"Read the dates in {name!r} with the {'day' if order else 'month'} first{against}.")
-        by_day = by_day if order else by_month
-    return np.where(np.isnat(sure), by_day, sure)
-
-
-def _is_day_first(only_day_first: int, only_month_first: int, given: bool | None, texts: np.ndarray) -> bool:
-    """From how many cells can be read in just one way, or else from what the user said."""
-    fewer, more = sorted((only_day_first, only_month_first))
-    if more and more >= CLEAR_MAJORITY * fewer:
-        return bool(only_day_first > only_month_first)
-    if more:
-        raise Doubt("some cells have the day first and others the month. Save them all as 2024-12-31.")
-    if given is None:
-        raise Doubt(
-            f"{texts[0]!r} may have the day or the month first, and no other cell tells. "
-            "Set dayfirst to say which."
-        )
-    return given
-
-
-def _check_not_half_converted(
-    texts: np.ndarray, sure: np.ndarray, one_way: np.ndarray, both: np.ndarray
-) -> None:
-    """A spreadsheet set to another country turns 01/12 into 12 January, and leaves 13/12 as text."""
-    converted = pd.DatetimeIndex(sure).dropna()
-    if (
-        one_way.any()
-        and not both.any()
-        and (converted.day <= 12).all()
-        and (converted.day != converted.month).any()
-    ):
-        raise Doubt(
-            f"it mixes {texts[~np.isnat(sure)][0]!r} with {texts[one_way][0]!r}, as when a spreadsheet "
-            "has swapped day and month wherever it could. Export it again from its source."
-        )
-
-
-def _check_year_is_last(texts: np.ndarray, year_first: np.ndarray, year_last: np.ndarray) -> None:
-    """24-03-01 to 24-03-31 could be one month, or a day in each of 31 years."""
-    if not np.isnat(year_first).any() and np.ptp(year_first) < np.ptp(year_last):
-        raise Doubt(f"{texts[0]!r} may start with the year. Save years with four digits, or set dayfirst.")
-
-
-def _day(year: str, month: str, day: str) -> np.datetime64:
-    century = 0 if len(year) != 2 else 2000 if int(year) < CENTURY_TURNS else 1900
-    try:
-        date = datetime.date(century + int(year), int(month), int(day))
-    except ValueError:
-        return NO_DAY
-    return np.datetime64(date, "s") if date.year in YEARS else NO_DAY
-
-
-def _day_in_words(text: str) -> np.datetime64:
-    """A day whose month has its English name, such as 1-Apr-11."""
-    if not DAY_IN_WORDS.fullmatch(text):
-        return NO_DAY
-    try:  # what the text leaves out comes from the default, so two defaults show whether it is whole
-        one, other = (
-            parser.parse(text, default=datetime.datetime(2000 + n, n, n), ignoretz=True) for n in (1, 3)
-        )
-    except (ValueError, OverflowError):
-        return NO_DAY
-    return np.datetime64(one, "s") if one == other and one.year in YEARS else NO_DAY
 
 
 def _clocks(texts: np.ndarray) -> tuple[np.ndarray, list[str]]:

@@ -11,13 +11,15 @@ from miner.io import headers
 from miner.io.cells import BLANK, Column, is_missing
 from miner.io.dates import read_dates
 from miner.model.categories import NEARLY_ALL
-from miner.model.dataset import blank_rows
+from miner.model.dataset import Dataset, blank_rows
 
 # Headers whose last word says that a number stands for something, and measures nothing.
 CODE_HEADER = re.compile(
     r"(?i)(code|#|(^|[\W_]|(?-i:(?<=[a-z])(?=[A-Z])))(id|no|nr|number|key|ref|sku|ean|upc|zip|plz|phone|store|shop"
     r"|branch|till|household|region|supplier|vendor|manufacturer|brand|class|group|type|family|dept|section)\.?)$"
 )
+NAME_HEADERS = (f"{headers.PRODUCT}?(name|title|label)",)
+DESCRIPTION_HEADERS = (f"{headers.PRODUCT}?(description|desc|bezeichnung)", headers.PRODUCT)
 # A zero in front, or more digits than a float keeps.
 CODE = re.compile(r"0\d|\d{16,}$")
 SAMPLE = 2_000  # lines or texts that are looked at before a whole column is
@@ -78,6 +80,26 @@ def describe_items(columns: Mapping[str, Column], items: Column) -> pd.DataFrame
         if len(owners.later) and len(column.texts) > 1 and owners.agree_on(column)
     }
     return _frame(constant, {}, pd.Index(items.texts, dtype="str"))
+
+
+def with_labels(data: Dataset, columns: list[str]) -> Dataset:
+    """`data` with labels, if one of these `columns` of its item table gives the items better names."""
+    table = data.item_table[columns].select_dtypes(exclude="number")
+    fitting = headers.named(NAME_HEADERS, table)
+    if not table.empty and _are_mostly_ids(table.index):
+        distinct = [name for name in table if table[name].nunique() >= NEARLY_ALL * table[name].count() > 0]
+        fitting += headers.named(DESCRIPTION_HEADERS, table)
+        fitting += [name for name in distinct if not (is_code_header(name) or _are_mostly_ids(table[name]))]
+    if not fitting:
+        return data
+    labels = table[fitting[0]].astype("str")
+    shared = labels.duplicated(keep=False) & labels.notna()  # two items must never read alike
+    labels = labels.mask(shared, labels + " (" + table.index + ")")
+    return data.with_item_columns({fitting[0]: labels}, label=fitting[0])
+
+
+def _are_mostly_ids(texts: pd.Index | pd.Series) -> bool:
+    return bool(texts.dropna().astype("str").str.fullmatch(r"\S*\d\S*").mean() > 1 / 2)
 
 
 class _Owners:

@@ -10,7 +10,7 @@ import pandas as pd
 from miner.engine.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import BLANK, Column
-from miner.io.describing import describe_baskets, describe_items
+from miner.io.describing import describe_baskets, describe_items, with_labels
 from miner.io.layout import AS_TABLE, AmbiguousLayout
 from miner.io.reading import Reading, dataset
 from miner.io.table import Table
@@ -46,7 +46,8 @@ def read_long(table: Table, reading: Reading, free: list[str]) -> Dataset:
         notes.append("Every basket has just one item, so there can be no rules. Check the basket column.")
     data = dataset(table.name, row, items.codes, len(ids), items.texts, **fields)
     if items is table.columns[item]:
-        data = data.with_item_columns(describe_items(others, items))
+        described = describe_items(others, items)
+        data = with_labels(data.with_item_columns(described), list(described))
     if reading.price:
         prices = _prices(items, table.columns[reading.price], notes)
         data = data.with_item_columns({reading.price: prices}, price=reading.price)

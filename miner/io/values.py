@@ -9,17 +9,14 @@ import pandas as pd
 from miner.engine.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import Column, numbers
-from miner.io.describing import as_categories, holds_amounts, is_code_header
+from miner.io.describing import as_categories, holds_amounts, is_code_header, with_labels
 from miner.io.formats import Tabular, open_sheet
 from miner.io.long import median_by
 from miner.io.table import Table, header_row
-from miner.model.categories import NEARLY_ALL, levels
+from miner.model.categories import levels
 from miner.model.dataset import Dataset
 
 Values: TypeAlias = Tabular | Mapping[str, Mapping[Any, Any]]
-
-NAME_HEADERS = (f"{headers.PRODUCT}?(name|title|label)",)
-DESCRIPTION_HEADERS = (f"{headers.PRODUCT}?(description|desc|bezeichnung)", headers.PRODUCT)
 
 
 def join_item_table(
@@ -31,33 +28,26 @@ def join_item_table(
     names: the items' names by their numbers, where the table may use either.
     for_values: the table must hold numbers, and its first column of them stands for the price.
     """
-    known = pd.Series(data.items, data.items, "str")
-    known = pd.concat([known, pd.Series(names or {}, dtype="str")])
-    table = _open(source, set(known.index))
-    key, items = _items_of_lines(table, data, known)
-    notes = list(table.notes)
-    columns: dict[str, pd.Series] = {}
-    for name, column in table.columns.items():
-        if name != key and _is_value(name, column, for_values):
-            amounts = table.numbers(name, "Correct it or leave the cell empty.")
-            columns[name] = pd.Series(median_by(items, amounts), dtype=float)
-        elif name != key:
-            cells = pd.Series(as_categories(column), items.cells).dropna()
-            columns[name] = cells[~cells.index.duplicated()]
-    joined = pd.DataFrame({name: cells.reindex(data.items) for name, cells in columns.items()})
+    names = {number: name for number, name in (names or {}).items() if number not in data.item_table.index}
+    table = _open(source, data, names)
+    key, keys, key_of_item = _match(table, data, names)
+    columns = {name: _by_key(table, name, keys, for_values) for name in table.columns if name != key}
+    joined = pd.DataFrame(
+        {name: cells.reindex(key_of_item).array for name, cells in columns.items()}, key_of_item.index
+    )
     joined = joined.dropna(axis="columns", how="all")
     values = list(joined.select_dtypes("number"))
     if for_values and not values:
         raise MinerError(f"{table.name} holds no item values. They must be numbers, beside the item's name.")
     if joined.empty:
         raise MinerError(f"{table.name} says nothing about the items. Give it a column beside their names.")
-    notes += _gaps(data, table, items, joined[values])
     prices = [*headers.named(headers.PRICE, values), data.roles.price, *(values if for_values else ())]
     data = data.with_item_columns(joined, price=next(filter(None, prices), None))
-    return _with_group(with_labels(data, [name for name in joined if name not in values])).with_note(*notes)
+    data = _with_group(with_labels(data, list(joined)))
+    return data.with_note(*table.notes, *_doubts(table, keys, key_of_item, joined[values]))
 
 
-def _open(source: Values, items: set[str]) -> Table:
+def _open(source: Values, data: Dataset, names: Mapping[str, str]) -> Table:
     """The table, which has no header if its first line is already about an item."""
     if isinstance(source, Mapping):
         if not all(isinstance(column, Mapping | pd.Series) for column in source.values()):
@@ -66,8 +56,9 @@ def _open(source: Values, items: set[str]) -> Table:
     sheet = open_sheet(source)
     top = header_row(sheet)
     first, *others = sheet.head[top]
+    is_item = first in names or (data.item_table.index.str.lower() == first.lower()).any()
     reads_as_header = np.isnan(numbers(others)).all() and bool(headers.named(headers.ITEM, [first]))
-    bare = not sheet.has_header and first in items and not reads_as_header
+    bare = not sheet.has_header and is_item and not reads_as_header
     table = Table(sheet, None if bare else top)
     if bare and len(table.columns) == 2:
         name, column = table.columns.popitem()
@@ -75,78 +66,74 @@ def _open(source: Values, items: set[str]) -> Table:
     return table
 
 
-def _items_of_lines(table: Table, data: Dataset, known: pd.Series) -> tuple[str, Column]:
-    """The column that names the items, and each line's item, or "" where the line is about none of them."""
+def _match(table: Table, data: Dataset, names: Mapping[str, str]) -> tuple[str, Column, pd.Series]:
+    """The name of the column that says which item a line is about, its cells, and each item's text in it.
+
+    The items may go by their names, or by a code in the item table, as a stock code is beside a description.
+    """
+    spellings = [data.item_table.index.to_series()]
+    spellings += [
+        data.item_table[name].astype("str") for name in headers.named(headers.ITEM, data.item_table)
+    ]
     first = next(iter(table.columns))
-    for key, column in table.columns.items():
-        found = _looked_up(column.texts, known)
+    for name, column in table.columns.items():
         # A number in a later column is more likely a price than an item's id.
-        is_key = key == first or is_code_header(key) or column.words[found != ""].any()
-        if (found != "").any() and is_key:
-            codes, distinct = pd.factorize(found)
-            return key, Column(codes[column.codes], distinct)
+        if name == first or is_code_header(name) or not column.is_numeric:
+            codes, texts = pd.factorize(np.array([names.get(text, text) for text in column.texts], object))
+            found = max((_found_in(texts, spelling) for spelling in spellings), key=pd.Series.count)
+            if found.count():
+                return name, Column(codes[column.codes], texts), found
     raise MinerError(
         f"The first column of {table.name} must name items, but it holds "
         f"{quoted(table.columns[first].texts, 3)}, and the items are {quoted(data.items, 3)}."
     )
 
 
-def _looked_up(texts: np.ndarray, known: pd.Series) -> np.ndarray:
-    """The item for each text. One that fits no item exactly may fit a single one in other capitals."""
-    wanted = pd.Series(texts, dtype="str")
-    folded = known.set_axis(known.index.str.lower())
-    exact = wanted.map(known[~known.index.duplicated()])
-    loose = wanted.str.lower().map(folded[~folded.index.duplicated(keep=False)])
-    return exact.fillna(loose.mask(loose.isin(exact))).fillna("").to_numpy(object)
+def _found_in(texts: np.ndarray, wanted: pd.Series) -> pd.Series:
+    """For each wanted name, the text that is the same, or else an unclaimed one in other capitals."""
+    known = pd.Index(texts, dtype="str")
+    exact = wanted.where(known.get_indexer(wanted) >= 0)
+    if exact.notna().all():
+        return exact
+    free = known.difference(exact.dropna())
+    by_letters = pd.Series(free, free.str.lower())
+    loose = wanted.str.lower().map(by_letters[~by_letters.index.duplicated(keep=False)])
+    return exact.fillna(loose.astype("str"))
 
 
-def _is_value(name: str, column: Column, for_values: bool) -> bool:
-    """Where numbers are expected, a stray word is a mistake to report, and does not make the column text."""
-    expected = headers.named(headers.PRICE, [name]) or (
-        for_values and not is_code_header(name) and column.is_numeric
-    )
-    return (
-        bool(np.isfinite(column.numbers).any())
-        if expected
-        else holds_amounts(name, column) and not column.words.any()
-    )
+def _by_key(table: Table, name: str, keys: Column, for_values: bool) -> pd.Series:
+    """A column's value for each key: the median of numbers, or the first text."""
+    column = table.columns[name]
+    # Where numbers are expected, a stray word is a mistake to report, and does not make the column text.
+    is_price = bool(headers.named(headers.PRICE, [name])) and np.isfinite(column.numbers).any()
+    is_expected = is_price or (for_values and column.is_numeric and not is_code_header(name))
+    if is_expected or holds_amounts(name, column):
+        amounts = table.numbers(name, "Correct it or leave the cell empty.")
+        return pd.Series(median_by(keys, amounts), dtype=float)
+    cells = pd.Series(as_categories(column), pd.Index(keys.cells, dtype="str")).dropna()
+    return cells[~cells.index.duplicated()]
 
 
-def _gaps(data: Dataset, table: Table, items: Column, values: pd.DataFrame) -> list[str]:
+def _doubts(table: Table, keys: Column, key_of_item: pd.Series, values: pd.DataFrame) -> list[str]:
     notes = []
-    listed = data.item_table.index.isin(items.texts)
+    listed = key_of_item.notna()
     if not listed.all():
-        notes.append(f"{table.name} has no line for {quoted(data.item_table.index[~listed])}.")
+        notes.append(f"{table.name} has no line for {quoted(key_of_item.index[~listed])}.")
     for name, column in values.items():
         if len(lacking := values.index[listed & column.isna()]):
             notes.append(f"There is no {name!r} for {quoted(lacking)}.")
-    if np.count_nonzero(~items.holds("")) > listed.sum():
-        notes.append(f"An item with several lines in {table.name} has their median, and their first text.")
+    repeated = keys.texts[np.bincount(keys.codes) > 1]
+    if len(repeated := key_of_item[key_of_item.isin(repeated)]):
+        notes.append(
+            f"{table.name} lists {quoted(repeated)} more than once. The median or first text counts."
+        )
     return notes
 
 
-def with_labels(data: Dataset, columns: list[str]) -> Dataset:
-    """`data` with the one of these text `columns` of its item table that names the items as their labels."""
-    table = data.item_table
-    are_ids = table.index.str.fullmatch(r"\S*\d\S*").mean() > 1 / 2
-    fitting = headers.named(NAME_HEADERS, columns)
-    if are_ids:
-        distinct = [name for name in columns if table[name].nunique() >= NEARLY_ALL * table[name].count()]
-        worded = [
-            name
-            for name in distinct
-            if not is_code_header(name) and name not in headers.named(headers.CATEGORY, columns)
-        ]
-        fitting += headers.named(DESCRIPTION_HEADERS, columns) + worded
-    if not fitting:
-        return data
-    labels = table[fitting[0]].astype("str")
-    shared = labels.duplicated(keep=False) & labels.notna()  # two items must never read alike
-    labels = labels.mask(shared, labels + " (" + table.index + ")")
-    return data.with_item_columns({fitting[0]: labels}, label=fitting[0])
-
-
 def _with_group(data: Dataset) -> Dataset:
-    """Items with no group yet are grouped by their coarsest level, which is few enough to colour by."""
-    coarsest = [level for level in levels(data) if level in data.item_table][-1:]
-    return data.with_item_columns({}, group=coarsest[0]) if coarsest and not data.roles.group else data
+    """Items that have no group yet are grouped by a column that sounds like one, or else by any level."""
+    coarsest_first = levels(data)[::-1]
+    named = [level for level in coarsest_first if headers.named(headers.CATEGORY, [level])]
+    return data.with_item_columns(
+        {}, group=next(filter(None, [data.roles.group, *named, *coarsest_first]), None)
+    )

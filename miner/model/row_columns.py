@@ -75,10 +75,10 @@ def _named(keys: pd.Series, name: Callable[..., str]) -> pd.Categorical:
 def _date_part(column: pd.Series, part: str | None, any_year: bool) -> pd.Categorical:
     dates = column.dt
     if part == "weekday":
-        return _named(dates.weekday, lambda day: WEEKDAYS[int(day)])
+        return _named(dates.day_of_week, lambda day: WEEKDAYS[int(day)])
     if part == "weekend":
         return _named(
-            dates.weekday // WEEKDAYS.index("Saturday"), lambda late: "weekend" if late else "weekday"
+            dates.day_of_week // WEEKDAYS.index("Saturday"), lambda late: "weekend" if late else "weekday"
         )
     if part == "daypart":
         if not has_times(column):

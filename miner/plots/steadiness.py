@@ -10,7 +10,13 @@ from miner.plots.style import BLUE, FAINT, GREY, figure, plain
 from miner.rules.steadiness import Steadiness
 
 MOST_LINES = 12
-DATE_FORMATS = {"days": "%-d %b %Y", "weeks": "%-d %b %Y", "months": "%b %Y", "quarters": "%b %Y", "years": "%Y"}
+DATE_FORMATS = {
+    "days": "%-d %b %Y",
+    "weeks": "%-d %b %Y",
+    "months": "%b %Y",
+    "quarters": "%b %Y",
+    "years": "%Y",
+}
 GIVEN, USUAL = "with the “if”", "usual rate"
 
 
@@ -25,7 +31,9 @@ def time_plot(steadiness: Steadiness) -> go.Figure:
         go.Scatter(y=table["confidence"], name=GIVEN, mode="markers", **_points(table, "y"), **shared),
     ]
     bars = go.Bar(y=table["count"], marker_color=FAINT, showlegend=False, **shared)
-    plot = make_subplots(2, 1, shared_xaxes=True, row_heights=[2, 1], vertical_spacing=0.08, figure=figure([], 300))
+    plot = make_subplots(
+        2, 1, shared_xaxes=True, row_heights=[2, 1], vertical_spacing=0.08, figure=figure([], 300)
+    )
     plot.add_traces([*rates, bars], rows=[1, 1, 2], cols=1)
     plot.update_yaxes(title="have the “then”", tickformat=".0%", rangemode="tozero", row=1)
     plot.update_yaxes(title=noun, nticks=3, row=2)
@@ -66,6 +74,9 @@ def _points(table: pd.DataFrame, axis: str) -> dict:
 
 def _hover(table: pd.DataFrame, names: list[str], noun: str) -> list[str]:
     return [
-        f"{plain(name)}<br>{count:,} of the {given:,} {noun} with the “if” have the “then”<br>{USUAL}: {usual:.1%}"
-        for name, count, given, usual in zip(names, table["count"], table["given"], table["usual"], strict=True)
+        f"{plain(name)}<br>{count:,} of the {given:,} {noun} with the “if” have the “then”"
+        f"<br>{USUAL}: {usual:.1%}"
+        for name, count, given, usual in zip(
+            names, table["count"], table["given"], table["usual"], strict=True
+        )
     ]

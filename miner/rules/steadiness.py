@@ -79,7 +79,9 @@ class Steadiness:
         top = behind.argmax()
         share, usual = behind[top] / self._both.sum(), rows[top] / len(self.data)
         dominates = bool(share > 1 / 2 and share > 2 * usual)
-        return Spread(noun, np.count_nonzero(behind), len(rows), named.categories[top], behind[top], dominates)
+        return Spread(
+            noun, np.count_nonzero(behind), len(rows), named.categories[top], behind[top], dominates
+        )
 
     @cached_property
     def period(self) -> tuple[str, str]:
@@ -106,7 +108,9 @@ class Steadiness:
         cells = find_column(self.data, column)
         named = named_values(cells, part)
         table = self._counted(named.codes, named.categories)
-        return table.sort_values("given", ascending=False, kind="stable") if kind_of(cells) == "text" else table
+        return (
+            table.sort_values("given", ascending=False, kind="stable") if kind_of(cells) == "text" else table
+        )
 
     def _counted(self, codes: np.ndarray, names: pd.Index) -> pd.DataFrame:
         known = (codes >= 0) & self.taking_part
@@ -126,8 +130,14 @@ class Steadiness:
         count, noun = self._both.sum(), self.data.row_noun
         sentences = []
         for spread in (spread for spread in self._spreads if spread.dominates and count > 1):
-            share = f"All {count:,}" if spread.largest_rows == count else f"{spread.largest_rows:,} of the {count:,}"
-            sentences.append(f"{share} {noun} behind it come from one {singular(spread.noun)}, {spread.largest}.")
+            share = (
+                f"All {count:,}"
+                if spread.largest_rows == count
+                else f"{spread.largest_rows:,} of the {count:,}"
+            )
+            sentences.append(
+                f"{share} {noun} behind it come from one {singular(spread.noun)}, {spread.largest}."
+            )
         return sentences
 
     def summary(self) -> str:
@@ -142,13 +152,13 @@ class Steadiness:
                 above = (telling["confidence"] > telling["usual"]).sum()
                 which = "" if len(telling) == len(table) else f" with enough {self.data.row_noun} to tell"
                 sentences.append(
-                    f"It is above the usual rate in {above:,} of the {len(telling):,} {self.period[1]}{which}."
+                    f"It beats the usual rate in {above} of the {len(telling)} {self.period[1]}{which}."
                 )
         return " ".join(sentences)
 
 
 def segmentings(data: Dataset) -> list[tuple[str, str | None]]:
-    """The columns of `data`, each with a part or None, that split its rows into few enough segments to show."""
+    """The columns of `data`, each with a part or None, that split its rows into a few segments."""
     found: list[tuple[str, str | None]] = []
     for name in offered_columns(data):
         column = data.row_table[name]
