@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import Any
 
-from benchmarks import interfaces, lattice, reading, skyline
+from benchmarks import interfaces, lattice, reading, segments, skyline
 from benchmarks.measuring import RECORDED_YARDSTICK, yardstick
 
 SECTIONS: dict[str, tuple[Any, Any]] = {
@@ -16,6 +16,7 @@ SECTIONS: dict[str, tuple[Any, Any]] = {
     "worst-case": (lattice.worst_case, [20]),
     "threshold": (lattice.threshold, ["retail", "eisen"]),
     "reading": (reading.versus_pandas, reading.FILES),
+    "segments": (segments.in_yardsticks, segments.CASES),
     "waits": (interfaces.waits, interfaces.INTERFACES),
 }
 
