@@ -86,7 +86,7 @@ GROUPS = {"c1": "control", "c2": "control", "t1": "treated", "t2": "treated"}
     [
         {"samples": GROUPS},
         {"samples": pd.Series(GROUPS)},
-        {"samples": upload("c1,control / c2,control / t1,treated / T2,treated")},
+        {"samples": upload("c1,control / c2,control / t1,treated / T2,Treated.")},
         {"sample_sheet": upload("batch,id,dex / a,c1,control / b,c2,control / a,t1,treated / b,t2,treated")},
     ],
 )
@@ -95,6 +95,12 @@ def test_counts_against_a_baseline(options):
     assert held(data) == {"g1": {"treated_over"}, "g2": {"treated_under"}, "g4": set()}
     assert data.expression.loc["g1", "treated"] == pytest.approx(np.log2(450_001 / 50_001))
     assert noted(data, "No test of differential expression")
+
+
+def test_a_sample_sheet_as_r_leaves_it():
+    sheet = upload("id,sex,dex / 1-a,f,mock / 1-b,m,mock / 2-a,f,drug / 2-b,m,drug")
+    data = load_genes(upload(COUNTS.replace("c1,c2,t1,t2", "X1.a,X1.b,X2.a,X2.b")), sample_sheet=sheet)
+    assert list(data.expression) == ["mock", "drug"]
 
 
 def test_without_a_baseline_a_gene_is_compared_with_its_mean():
@@ -181,6 +187,7 @@ def test_a_mapping_file(mapping):
         ("gene,logFC,FDR / g1,1,0 / g2,1,7", {}, "line 3.*from 0 to 1"),
         ("gene,a / g1,100 / g2,7", {}, "nothing to compare"),
         ("gene,a,b / g1,100,0 / g2,7,0", {}, "no counts in 'b'"),
+        ("a,b / 0,7 / 100,3", {}, "names the genes"),
         (COUNTS, {"padj": 5}, "padj must"),
         (COUNTS, {"scale": "tpm"}, "'counts'"),
         (COUNTS, {"ignore": ["c9"]}, "no column 'c9'"),

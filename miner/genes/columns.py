@@ -39,7 +39,14 @@ def name_columns(table: Table) -> list[str]:
     first = columns[0]
     # A first column of numbers may number the lines, or hold a condition.
     leading = [first] if first in headed or not table.columns[first].is_numeric else []
-    return list(dict.fromkeys([*leading, *headed, *worded])) or [first]
+    numbered = [first] if _holds_ids(table.columns[first]) else []
+    return list(dict.fromkeys([*leading, *headed, *worded])) or numbered
+
+
+def _holds_ids(column: Column) -> bool:
+    """Whole numbers from 1, as Entrez ids are. Counts nearly always hold a zero."""
+    figures = column.numbers[np.isfinite(column.numbers)]
+    return bool(((figures % 1 == 0) & (figures > 0)).all())
 
 
 def _holds_names(column: Column) -> bool:
@@ -49,13 +56,13 @@ def _holds_names(column: Column) -> bool:
     return single_words > len(column.texts) / 2 and single_words >= LEAST_DISTINCT * named_lines
 
 
-def read_names(table: Table, columns: list[str]) -> pd.DataFrame:
-    """These `columns` of `table` as text, with None for a gap."""
+def read_names(table: Table, columns: list[str], own: bool = True) -> pd.DataFrame:
+    """These `columns` of `table` as text, with None for a gap. With `own`, the lines go by the first."""
     names = {}
     for name in columns:
         column = table.columns[name]
         gaps = np.array([is_missing(text) or text == "---" for text in column.texts])
-        if name == columns[0]:  # there is a gene called NA, but only one
+        if name == columns[0] and own:  # there is a gene called NA, but only one
             gaps &= (np.bincount(column.codes, minlength=len(gaps)) > 1) | (column.texts == "")
         names[name] = np.where(gaps, None, column.texts)[column.codes]
     return pd.DataFrame(names, dtype=object)

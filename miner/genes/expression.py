@@ -61,7 +61,7 @@ def read_expression(
     naming = [name for name in name_columns(table) if name not in ignored]
     keys = naming if gene_column is None else [table.find(gene_column)]
     if not keys:
-        raise MinerError(f"No column of {table.name} is left to name the genes. Leave out fewer columns.")
+        raise MinerError(f"No column of {table.name} names the genes. Put their ids or symbols first.")
     _keep_genes(table, keys, notes)
     others = [name for name in table.columns if name not in {*naming, *keys, *ignored}]
 

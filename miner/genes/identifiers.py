@@ -110,7 +110,7 @@ def read_mapping(source: Tabular, names: GeneNames) -> MappingFile:
         raise MinerError(
             f"The mapping {table.name} needs two columns of gene names, such as Ensembl ids and symbols."
         )
-    typed = read_names(table, columns)
+    typed = read_names(table, columns, own=False)
     if headed and not gene_headers(first):  # it may be a gene after all, and a header matches nothing
         typed.loc[len(typed)] = [table.headers[name] or None for name in columns]
     return MappingFile(table.name, Named.resolved(typed, names))

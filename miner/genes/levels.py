@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from miner.engine.errors import MinerError, quoted, unknown
-from miner.genes.expression import find_column
+from miner.genes.samples import NameFinder
 from miner.model.words import counted
 
 HIGHEST_LOG = 50  # log2 intensities reach about 40, while counts and TPM run into thousands
@@ -68,7 +68,7 @@ def log_ratios(
 
     if baseline is None:
         base, against = levels.mean(axis=1), "the gene's mean over all groups"
-    elif name := find_column(list(levels), baseline):
+    elif name := NameFinder(levels).find(baseline):
         base, against, levels = levels[name], f"the group {name!r}", levels.drop(columns=name)
     else:
         raise unknown("group for the baseline called", baseline, levels)
