@@ -106,8 +106,7 @@ def _split(texts: np.ndarray) -> tuple[Column, Column]:
     cells = pa.array(texts, pa.string())
     if re.search(r":\d\d (\w+ )?\d{4}$", texts[len(texts) // 2]):
         cells = pc.replace_substring_regex(cells, r"( \d\d?:\d\d.*)( \d{4})$", r"\2\1")
-    cells = pc.binary_join_element_wise(cells, " ", "")
-    halves = pc.extract_regex(cells, r"^(?P<day>.*?)(?:(?:T|,? )(?P<clock>\d\d?:\d\d.*))? $")
+    halves = pc.extract_regex(cells, r"^(?P<day>.*?)(?:(?:T|,? )(?P<clock>\d\d?:\d\d.*))?$")
     days, clocks = (pc.struct_field(halves, half).dictionary_encode() for half in ("day", "clock"))
     return _as_column(days), _as_column(clocks)
 

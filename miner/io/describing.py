@@ -99,7 +99,7 @@ def with_labels(data: Dataset, columns: list[str]) -> Dataset:
 
 
 def _are_mostly_ids(texts: pd.Index | pd.Series) -> bool:
-    return bool(texts.dropna().astype("str").str.fullmatch(r"\S*\d\S*").mean() > 1 / 2)
+    return bool(texts.dropna()[:SAMPLE].astype("str").str.fullmatch(r"\S*\d\S*").mean() > 1 / 2)
 
 
 class _Owners:

@@ -50,9 +50,9 @@ def _across(rules: Rules, column: str) -> np.ndarray:
     sides = rules.antecedents, rules.consequents
     used = np.unique(np.concatenate([side.items for side in sides]))
     kinds, count = _kinds(rules.data, column, used)
-    left, right = (side.unions(kinds, count) for side in sides)
-    keys = (side.owners.astype(np.int64) * count + side.items for side in (left, right))
-    return np.bincount(np.intersect1d(*keys, assume_unique=True) // count, minlength=len(rules)) == 0
+    on_side = (side.unions(kinds, count) for side in sides)
+    left, right = (side.owners.astype(np.int64) * count + side.items for side in on_side)
+    return np.bincount(np.intersect1d(left, right, assume_unique=True) // count, minlength=len(rules)) == 0
 
 
 def _kinds(data: Dataset, column: str, used: np.ndarray) -> tuple[Itemsets, int]:

@@ -80,7 +80,7 @@ class Steadiness:
         share, usual = behind[top] / self._both.sum(), rows[top] / len(self.data)
         dominates = bool(share > 1 / 2 and share > 2 * usual)
         return Spread(
-            noun, np.count_nonzero(behind), len(rows), named.categories[top], behind[top], dominates
+            noun, (behind > 0).sum(), len(rows), named.categories[top], behind[top], dominates
         )
 
     @cached_property
