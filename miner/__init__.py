@@ -8,6 +8,7 @@ from miner.lattice.prince import Lattice, prince
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
 from miner.model.segments import Segment
+from miner.rules.compare import Difference, compare
 from miner.rules.significant import partners, significant_rules
 from miner.rules.sky4mnr import class_rules, sky_rules
 from miner.rules.threshold import ThresholdRules, threshold_rules
@@ -19,6 +20,7 @@ __all__ = [
     "MR_LIFT",
     "SURPRISE",
     "Dataset",
+    "Difference",
     "Lattice",
     "LimitError",
     "MinerError",
@@ -27,6 +29,7 @@ __all__ = [
     "Skyline",
     "ThresholdRules",
     "class_rules",
+    "compare",
     "load",
     "load_genes",
     "ms",

@@ -134,7 +134,7 @@ def with_ontology(data):
     child, parent = data.items[:2]
     rows = [row | {parent} if child in row else row for row in data.transactions()]
     data = miner.Dataset.from_transactions(rows, data.classes)
-    return replace(data, genes=GeneFacts({child: frozenset([parent])}))
+    return replace(data, genes=GeneFacts(ancestors={child: frozenset([parent])}))
 
 
 def random_question(rng):

@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln
 
 from miner.engine.errors import MinerError
+from miner.engine.itemsets import Itemsets
+from miner.model.covers import supports
 from miner.model.dataset import Dataset
 
 ALPHA = 0.05  # a rule beats chance if its p_adjusted is at most this
@@ -46,11 +48,22 @@ def classed_rows(data: Dataset) -> Dataset:
     """The rows that take part in a class rule: those with a class. Items keep their numbers."""
     if data.classes is None or not data.classes.isna().any():
         return data
-    kept = np.flatnonzero(~data.classes.isna())
+    return _rows_at(data, np.flatnonzero(~data.classes.isna()))
+
+
+def supports_among(data: Dataset, flags: np.ndarray, itemsets: Itemsets) -> np.ndarray:
+    """How many of the flagged rows hold each itemset."""
+    if not flags.any():
+        return np.zeros(len(itemsets), np.int64)
+    return supports(_rows_at(data, np.flatnonzero(flags)), itemsets)
+
+
+def _rows_at(data: Dataset, kept: np.ndarray) -> Dataset:
+    """The rows at these positions. Unlike `where`, it keeps every item, so the items keep their numbers."""
     return replace(
         data,
         rows=data.rows.take(kept),
         row_table=data.row_table.iloc[kept],
-        classes=data.classes[kept],
+        classes=None if data.classes is None else data.classes[kept],
         genes=data.genes and data.genes.take(kept),
     )

@@ -6,6 +6,7 @@ data, which is too slow for a search.
 """
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -15,6 +16,7 @@ from scipy.special import gammaln
 from miner.engine.compiled import lean_kernel, step
 
 NEGLIGIBLE = 1e-16  # a term this much smaller than a sum no longer changes it
+AS_LIKELY = 1e-7  # tables whose log probabilities are this close count as equally likely, as in R
 
 
 def log_factorials(most: int) -> np.ndarray:
@@ -29,15 +31,24 @@ def _log_factorials(bits: int) -> np.ndarray:
 
 def log_upper_tails(both: ArrayLike, left: ArrayLike, right: ArrayLike, rows: ArrayLike) -> np.ndarray:
     """Per table, the log of the probability that independent things meet in `both` rows or more."""
-    tables = np.array(np.broadcast_arrays(both, left, right, rows), np.int64)
-    tails = np.empty(tables.shape[1])
-    _fill_upper_tails(log_factorials(tables[3].max(initial=0)), tables, tails)
-    return tails
+    return _per_table(_fill_upper_tails, both, left, right, rows)
 
 
 def log_lower_tails(both: np.ndarray, left: np.ndarray, right: np.ndarray, rows: ArrayLike) -> np.ndarray:
     """The same for `both` rows or fewer: the left thing meets the absence of the right one that often."""
     return log_upper_tails(left - both, left, rows - right, rows)
+
+
+def log_two_sided(both: ArrayLike, left: ArrayLike, right: ArrayLike, rows: ArrayLike) -> np.ndarray:
+    """Per table, the log of the probability of all the tables with its totals that are no likelier."""
+    return _per_table(_fill_two_sided, both, left, right, rows)
+
+
+def _per_table(fill: Callable[..., None], *counts: ArrayLike) -> np.ndarray:
+    tables = np.array(np.broadcast_arrays(*counts), np.int64)
+    log_p = np.empty(tables.shape[1])
+    fill(log_factorials(tables[3].max(initial=0)), tables, log_p)
+    return log_p
 
 
 @step
@@ -90,3 +101,25 @@ def is_unlikely(factorials: np.ndarray, both: int, left: int, right: int, rows: 
 def _fill_upper_tails(factorials: np.ndarray, tables: np.ndarray, tails: np.ndarray) -> None:
     for i in range(len(tails)):
         tails[i] = log_upper_tail(factorials, tables[0, i], tables[1, i], tables[2, i], tables[3, i])
+
+
+@lean_kernel
+def _fill_two_sided(factorials: np.ndarray, tables: np.ndarray, log_p: np.ndarray) -> None:
+    for i in range(len(log_p)):
+        both, left, right, rows = tables[0, i], tables[1, i], tables[2, i], tables[3, i]
+        if both < (left + 1) * (right + 1) // (rows + 2):  # mirror a table that is below the mode
+            both, right = left - both, rows - right
+        seen = log_probability(factorials, both, left, right, rows) + AS_LIKELY
+        # Bisect for the first count that is likelier than the one seen. Those below it are the other tail.
+        least = max(0, left + right - rows)
+        low, high = least, min(both, (left + 1) * (right + 1) // (rows + 2))
+        while low < high:
+            middle = (low + high) // 2
+            if log_probability(factorials, middle, left, right, rows) <= seen:
+                low = middle + 1
+            else:
+                high = middle
+        total = log_upper_tail(factorials, both, left, right, rows)
+        if low > least:
+            total = np.logaddexp(total, log_upper_tail(factorials, left - low + 1, left, rows - right, rows))
+        log_p[i] = min(0.0, total)

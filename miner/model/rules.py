@@ -8,9 +8,13 @@ import numpy as np
 import pandas as pd
 
 from miner.engine.compiled import kernel
+from miner.engine.errors import MinerError
 from miner.engine.itemsets import Itemsets
 from miner.engine.pareto import undominated
-from miner.model.chance import as_probability, log_ways
+from miner.model.aligning import renumbered, with_items_of, with_ontology_of
+from miner.model.chance import as_probability, log_ways, supports_among
+from miner.model.covers import supports
+from miner.model.dataset import Dataset, check_dataset
 from miner.model.fisher import log_lower_tails, log_upper_tails
 from miner.model.needed import supports_and_needs
 from miner.model.results import Result, Spelling
@@ -133,6 +137,40 @@ class Rules(Result):
         """The rules that no other dominates on support, confidence and lift."""
         return self.take(np.flatnonzero(undominated(self.points())))
 
+    def on(self, other: Dataset) -> "Rules":
+        """The same rules, counted on the rows of `other`, which may be another segment or a later file.
+
+        Items are matched by name. One that `other` lacks has no rows, and what is then undefined is NaN.
+
+        >>> import miner
+        >>> rules = miner.partners(Dataset.from_transactions(["ab"] * 9 + ["c"] * 9))
+        >>> rules.on(Dataset.from_transactions(["ac", "a"])).statistics()["confidence"].tolist()
+        [0.0, nan]
+        """
+        check_dataset(other)
+        data = with_ontology_of(with_items_of(other, self.data), self.data)
+        antecedents, consequents, closed = (
+            renumbered(itemsets, self.data, data)
+            for itemsets in (self.antecedents, self.consequents, self.closed.take(self.right))
+        )
+        if self.target is None:
+            whole = joined_sides(antecedents, consequents, len(data.items))
+            left, both = supports(data, antecedents), supports(data, whole)
+        elif data.classes is None:
+            raise MinerError(
+                f"These rules are about the class {self.target!r}, but that data has no classes."
+            )
+        else:
+            classes = data.classes.set_categories(data.classes.categories.union([self.target]))
+            data = replace(data, classes=classes)
+            left, both = (
+                supports_among(data, rows, antecedents) for rows in (classes.notna(), classes == self.target)
+            )
+        each = np.arange(len(self))
+        tables = antecedents, left, closed, both, each, each
+        sides = self.allowed_left, self.allowed_right
+        return Rules(data, self.complete, *tables, self.target, *sides, self.avoid)
+
     def _item_total(self) -> int:
         return int((self.closed.offsets[self.right + 1] - self.closed.offsets[self.right]).sum())
 
@@ -150,6 +188,12 @@ class Rules(Result):
         if self.target is None:
             return spell(self.consequents, self.data.items)
         return spell(Itemsets.from_matrices([np.zeros((len(self), 1), np.int32)]), [self.target])
+
+
+def joined_sides(first: Itemsets, second: Itemsets, width: int) -> Itemsets:
+    """The union of each of the first itemsets with its counterpart among the second, over `width` items."""
+    owners, items = np.append(first.owners, second.owners), np.append(first.items, second.items)
+    return Itemsets.from_pairs(owners, items, len(first), width)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Each item's partners: the items that it meets more often, or less often, than chance allows."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from threading import Event
 from typing import Any
 
@@ -45,10 +46,23 @@ def partners(
     """
     control = Control(progress=progress, stop=stop, time_limit=time_limit, threads=threads)
     space = Space.of(data, alpha, None, antecedent, consequent, include, include_any)
-    top, avoid = whole_number("top", top), bool(avoid)
+    try:
+        found, complete = strongest_pairs(space, whole_number("top", top), bool(avoid), control)
+    except TooLarge:
+        raise MinerError(f"There are more than {MOST_RULES:,} partners in all. Lower top.") from None
+    order = np.lexsort((found.items[:, 1], -found.antecedent_counts))
+    return Rules(**space.rule_fields(found.take(order)), complete=complete, avoid=bool(avoid))
+
+
+def strongest_pairs(space: Space, top: int, avoid: bool, control: Control) -> tuple[Found, bool]:
+    """Each condition's `top` rules, strongest first, and whether the search ran to its end.
+
+    Raises `TooLarge` past the limit on rules.
+    """
+    data = space.data
     search, tests = PairSearch(space, space.conditions, space.consequents, top, avoid), space.tests(1, 1)
     tails = log_lower_tails if avoid else log_upper_tails
-    parts = [new_lines(0)[:0]]
+    parts, complete = [new_lines(0)[:0]], False
 
     def advance(scratch: Any, start: int, stop: int) -> tuple[int, None, int]:
         reached, lines = search.run(tests, scratch, start, stop)
@@ -59,14 +73,8 @@ def partners(
         parts.append(kept)
         return reached, None, len(kept)
 
-    complete = True
-    try:
+    with suppress(Halted):
         control.in_slices(len(search), search.new_scratch, advance, MOST_RULES)
-    except Halted:
-        complete = False
-    except TooLarge:
-        raise MinerError(f"There are more than {MOST_RULES:,} partners in all. Lower top.") from None
+        complete = True
     lines = np.concatenate(parts)
-    lines = lines[np.lexsort((lines[:, PARENT], -data.counts[lines[:, PARENT]]))]
-    found = Found(lines[:, [ITEM, PARENT]], lines[:, COUNT], data.counts[lines[:, PARENT]])
-    return Rules(**space.rule_fields(found), complete=complete, avoid=avoid)
+    return Found(lines[:, [ITEM, PARENT]], lines[:, COUNT], data.counts[lines[:, PARENT]]), complete

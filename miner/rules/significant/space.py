@@ -15,6 +15,7 @@ from miner.engine.itemsets import Itemsets
 from miner.model.chance import classed_rows, log_alpha, log_ways
 from miner.model.dataset import Dataset, check_dataset
 from miner.model.fisher import log_factorials, log_probability
+from miner.model.rules import joined_sides
 
 NO_ITEM = -1  # pads a line of conditions that is shorter than its neighbours
 
@@ -148,9 +149,8 @@ class Space:
         """The fields that make these into `Rules`, all but `complete`."""
         antecedents, each = found.antecedents, np.arange(len(found.counts))
         if self.target is None:
-            stated = self.data.with_ancestors(antecedents)
-            owners, items = np.append(stated.owners, each), np.append(stated.items, found.consequents)
-            closed = Itemsets.from_pairs(owners, items, len(each), len(self.data.items))
+            consequents = Itemsets.from_matrices([found.items[:, :1]])
+            closed = joined_sides(self.data.with_ancestors(antecedents), consequents, len(self.data.items))
         else:
             closed = Itemsets.from_lengths(np.zeros(len(each)), [])
         return {
