@@ -77,6 +77,10 @@ def test_a_lookup_table_may_go_by_a_code_that_the_file_gave_its_items():
     assert joined.item_table["category"].to_dict() == {"jam": "food", "tea": "drink"}
 
 
+def test_ids_that_were_saved_as_decimals_match():
+    assert IDS.with_item_table(table("id,name / 101.0,Tea")).labels == {"101": "Tea"}
+
+
 def test_ids_take_their_names_from_the_same_file():
     data = miner.load(table("order,sku,description / 1,T1,tea / 1,J1,jam / 2,T1,tea"), item="sku")
     assert data.labels == {"J1": "jam", "T1": "tea"}

@@ -145,6 +145,12 @@ def test_columns_go_to_the_basket_or_the_item_that_they_describe():
     assert list(data.values) == ["cost"]
 
 
+def test_one_stray_cell_does_not_cost_a_short_file_its_column():
+    town = [f"town {line // 2}" for line in range(19)]
+    data = miner.load(csv(order=np.repeat(range(10), 2), item=["tea", "jam"] * 10, town=[*town, "typo"]))
+    assert data.row_table["town"].tolist() == town[::2]
+
+
 def test_lone_lines_are_no_evidence():
     order = np.array([*range(1000), *range(20)])
     item = [f"p{number}" for number in (*range(1000), *range(100, 120))]

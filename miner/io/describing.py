@@ -120,13 +120,14 @@ class _Owners:
         if not len(self.later):
             return True
         step = max(1, len(self.later) // SAMPLE)
-        if np.mean(column.codes[self.later[::step]] == column.codes[self.leader[::step]]) < NEARLY_ALL**2:
+        if np.mean(column.codes[self.later[::step]] != column.codes[self.leader[::step]]) > MOST_OF_CHANCE:
             return False
         differing = np.mean(column.codes[self.later] != column.codes[self.leader])
         if not differing:
             return True
         shares = np.bincount(column.codes) / len(column)
-        return bool(differing <= min(1 - NEARLY_ALL, MOST_OF_CHANCE * (1 - shares @ shares)))
+        are_few = differing <= max(1 - NEARLY_ALL, 1 / len(self.later))  # a short file may have one stray too
+        return bool(are_few and differing <= MOST_OF_CHANCE * (1 - shares @ shares))
 
     def say_it_once(self, column: Column) -> bool:
         """Whether only first lines are filled in, as in reports and in web shops' exports."""

@@ -90,15 +90,20 @@ def _match(table: Table, data: Dataset, names: Mapping[str, str]) -> tuple[str, 
 
 
 def _found_in(texts: np.ndarray, wanted: pd.Series) -> pd.Series:
-    """For each wanted name, the text that is the same, or else an unclaimed one in other capitals."""
+    """For each wanted name, the text that is the same, or else an unclaimed one that is written alike."""
     known = pd.Index(texts, dtype="str")
     exact = wanted.where(known.get_indexer(wanted) >= 0)
     if exact.notna().all():
         return exact
     free = known.difference(exact.dropna())
-    by_letters = pd.Series(free, free.str.lower())
-    loose = wanted.str.lower().map(by_letters[~by_letters.index.duplicated(keep=False)])
+    by_letters = pd.Series(free, _loosely(free))
+    loose = _loosely(wanted).map(by_letters[~by_letters.index.duplicated(keep=False)])
     return exact.fillna(loose.astype("str"))
+
+
+def _loosely(texts: Any) -> Any:
+    """Without capitals, and without the .0 that pandas puts after ids in a column with gaps."""
+    return texts.str.lower().str.removesuffix(".0")
 
 
 def _by_key(table: Table, name: str, keys: Column, for_values: bool) -> pd.Series:

@@ -79,9 +79,7 @@ class Steadiness:
         top = behind.argmax()
         share, usual = behind[top] / self._both.sum(), rows[top] / len(self.data)
         dominates = bool(share > 1 / 2 and share > 2 * usual)
-        return Spread(
-            noun, (behind > 0).sum(), len(rows), named.categories[top], behind[top], dominates
-        )
+        return Spread(noun, (behind > 0).sum(), len(rows), named.categories[top], behind[top], dominates)
 
     @cached_property
     def period(self) -> tuple[str, str]:
