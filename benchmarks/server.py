@@ -9,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import Browser, sync_playwright
 
@@ -30,13 +31,17 @@ def open_chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def serve(command: list, folder: Path, log: Path, **environment: str) -> Iterator[tuple[str, int]]:
+def serve(
+    command: list, folder: Path, log: Path, port: int = 0, **environment: Any
+) -> Iterator[tuple[str, int]]:
     """Yields the server's address and process id, and fails afterwards if it logged a traceback."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     command = [*command, "--server.port", str(port), "--server.headless", "true"]
     with log.open("w") as output:
+        environment.setdefault("SKYMINER_STORE", str(log.parent / "store"))  # never the user's own
         process = subprocess.Popen(
             command, cwd=folder, env=os.environ | environment, stdout=output, stderr=output
         )

@@ -1,5 +1,6 @@
 """Association rules without thresholds."""
 
+from miner.analysis.analysis import Analysis
 from miner.analysis.samples import sample
 from miner.engine.errors import LimitError, MinerError
 from miner.genes import load_genes
@@ -19,6 +20,7 @@ __all__ = [
     "MR",
     "MR_LIFT",
     "SURPRISE",
+    "Analysis",
     "Dataset",
     "Difference",
     "Lattice",

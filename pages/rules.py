@@ -1,64 +1,39 @@
 import streamlit as st
 
-from miner.dashboard import rule_browser, shell, widgets
+from miner.analysis import summary
+from miner.dashboard import results, rule_choice
 from miner.dashboard.rule_evidence import show_evidence
-from miner.dashboard.text import aside, notice
-from miner.model.words import counted
+from miner.dashboard.rule_filter import show_toolbar
+from miner.dashboard.rule_plots import show_pictures
+from miner.dashboard.rule_table import show_rules
+from miner.dashboard.text import aside, notice, title
 from miner.rules.evidence import Evidence
 
-answer, pick = shell.answer(), shell.pickers()
-for_class = answer.class_rules is not None and pick.get("rule kind", "For the class") == "For the class"
-found = answer.class_rules if answer.class_rules and for_class else answer.item_rules
-st.title(f"{counted(len(found.rules), 'rules')} from {counted(len(answer.sky), 'skypatterns')}", anchor=False)
-aside(
-    "A rule says that “if” some items are there, “then” others tend to be. Skypatterns are the sets of items "
-    f"that answer your question best. {pick.source.hint}"
-)
-widgets.say_if_capped(found)
+with st.container():  # progress and notes come and go here, without shifting what follows
+    answer = results.answer()
+title(summary.headline(answer))
+aside(*summary.lead(answer))
+show_toolbar(answer)
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    if answer.class_rules:
-        kinds = ["For the class", "Between items"]
-        st.segmented_control(
-            "Rules", kinds, required=True, label_visibility="collapsed", **pick.kept("rule kind", kinds[0])
+rule, expert = rule_choice.chosen(answer), st.session_state.get("expert columns", False)
+if answer.listed:
+    show_rules(answer.listed, "rule-table", rule, expert=expert, rows=5 if answer.question == "group" else 7)
+if answer.settings["focus"] is not None and answer.question == "partners":
+    item = answer.data.label(answer.settings["focus"])
+    if not answer.listed:
+        notice(f"No partner of {item} beats chance.")
+    if answer.combinations is not None:
+        aside(
+            f"Combinations that lead to {item}, where each item adds to the others: "
+            f"{len(answer.combinations):,}."
         )
-    widgets.depth_buttons()
-    ranking, choice = rule_browser.filtered(found.ranking)
-    view = st.segmented_control(
-        "View",
-        ["Plots", "Network"],
-        required=True,
-        label_visibility="collapsed",
-        **pick.kept("view", "Plots"),
-    )
-    widgets.download_csv(
-        "CSV", "class-rules" if for_class else "rules", found.rules, help="Every rule, whatever the filter."
-    )
-
-if not len(found.rules):
-    widgets.nothing_found("rules", len(answer.sky))
-    st.stop()
-if len(ranking) < len(found.rules):
-    notice(f"The filter leaves {len(ranking):,} of {counted(len(found.rules), 'rules')}.")
-if choice.rule is None:
-    st.stop()
-
-if view == "Plots":
-    rule_browser.show_plots(ranking, choice)
-else:
-    rule_browser.show_network(ranking)
-evidence = Evidence.of(found.rules, choice.rule)
-doubt = ranking.table.at[choice.rule, "doubt"]
-notice(evidence.sentence() + (f" Doubtful: {doubt}." if doubt else ""), "rule")
-rule_browser.show_table(ranking, choice, pick.get("grouped", False))
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.caption(
-        "Each point is a rule; up and to the right is better. Click one, or tick a line, to ring it and see "
-        "its evidence."
-    )
-    st.toggle(
-        "Group rules",
-        help="One line for all the rules that share a closed itemset, and so rest on the same rows.",
-        **pick.kept("grouped", False),
-    )
-show_evidence(answer, found.ranking, choice.rule, evidence)
+    if answer.combinations:
+        show_rules(answer.combinations, "combination-table", rule, expert=expert, rows=5)
+if rule is not None:
+    evidence = Evidence.of(rule.rules, rule.positions[0])
+    beats_chance = rule.table["beats_chance"].all()
+    if beats_chance or answer.listed:
+        notice(evidence.sentence() + ("" if beats_chance else " It could be chance."), "rule")
+    if answer.filtered:
+        show_pictures(answer, rule)
+    show_evidence(answer, rule, evidence)

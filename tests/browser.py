@@ -21,7 +21,7 @@ class Tab:
 
     def settle(self):
         """Wait until the script has been at rest for a moment."""
-        busy = "[data-test-script-state]:not([data-test-script-state=notRunning]), [data-testid=stProgress]"
+        busy = "[data-test-script-state]:not([data-test-script-state=notRunning]), .st-key-progress"
         deadline, quiet = time.monotonic() + 120, 0
         while quiet < 4:
             assert time.monotonic() < deadline, "the page never came to rest"
@@ -31,7 +31,12 @@ class Tab:
         return self
 
     def go(self, title):
-        self.page.get_by_role("link", name=title, exact=True).click()
+        link = self.page.get_by_role("link", name=title, exact=True)
+        if not link.is_visible():
+            self.page.get_by_test_id("stHeader").get_by_text("More", exact=True).locator(
+                "visible=true"
+            ).click()
+        link.click()
         return self.settle()
 
     def press(self, text, wait=True):
@@ -58,8 +63,10 @@ class Tab:
         return self.settle()
 
     def upload(self, key, *files):
-        self.page.locator(f"[class*=st-key-{key}-upload] input[type=file]").set_input_files(files)
-        expect(self.main.locator(".aside").filter(has_text=files[-1].name).first).to_be_visible()
+        widget = self.page.locator(f"[class*=st-key-{key}-upload]")
+        before = re.search(r"st-key-\S+", widget.get_attribute("class"))[0]
+        widget.locator("input[type=file]").set_input_files(files)
+        expect(self.page.locator(f".{before}")).to_have_count(0)  # it gets a new key once the files are taken
         return self.settle()
 
     def shows(self, text):

@@ -2,9 +2,10 @@ import os
 import re
 
 import pytest
+from browser import Tab
 
 from benchmarks.reference import SHARED
-from benchmarks.server import CHROMIUM, open_chromium
+from benchmarks.server import CHROMIUM, ROOT, STREAMLIT, open_chromium, serve
 
 
 def require(present, reason):
@@ -25,6 +26,18 @@ def chromium():
     require(CHROMIUM, "needs Chromium on the PATH")
     with open_chromium() as browser:
         yield browser
+
+
+@pytest.fixture(scope="session")
+def server(chromium, tmp_path_factory):
+    """One dashboard for all tests: its address and its process id."""
+    with serve(STREAMLIT, ROOT, tmp_path_factory.mktemp("server") / "log") as running:
+        yield running
+
+
+@pytest.fixture
+def tab(context, server):
+    return Tab(context, server[0])
 
 
 @pytest.fixture

@@ -1,75 +1,73 @@
 """The sidebar's expert options."""
 
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
-from miner.dashboard.glossary import describe
-from miner.dashboard.pickers import Pickers
+from miner.analysis.glossary import describe
+from miner.analysis.preparing import measures_of
+from miner.analysis.questions import QUESTIONS
+from miner.dashboard import controls, state
+from miner.model.dataset import Dataset
 
-STEPS = {"support": 10.0, "area": 10.0, "length": 2.0, "all_lift": 1.0, "growth_rate": 1.0}
+FIRST_STEPS = {"support": "10", "area": "10", "length": "2", "all_lift": "1", "growth_rate": "1"}
+FINE_STEP = "0.01"  # for shares and item values
 
 
-def limits(pick: Pickers, measures: tuple[str, ...], length: int) -> dict[str, Any]:
-    """Keywords of the search. `length` is the question's own least length."""
-    data = pick.data
-    options = {
-        "depth": st.number_input(
-            "Depth",
-            1,
-            100_000,
-            help="Keep the patterns that fewer than this many others beat.",
-            **pick.kept("depth", 1),
-        ),
-        "min_length": st.number_input(
-            "Least length",
-            1,
-            100_000,
-            help="The fewest items in a pattern.",
-            **pick.kept(f"length {length}", length),
-        ),
-        "min_support": st.number_input(
-            f"Least support, in {data.row_noun}",
-            1,
-            len(data),
-            help="1 is no threshold.",
-            **pick.kept("support", 1),
-        ),
-        "time_limit": st.number_input(
-            "Time limit, in seconds", 1, 1_000_000, placeholder="None", **pick.kept("time", None)
-        ),
-        "lookahead": st.checkbox(
-            "Look ahead",
-            help="ClosedSky's second filtering rule. The results are the same.",
-            **pick.kept("lookahead", False),
-        ),
-    }
+def show_expert_options(data: Dataset, question: str) -> None:
+    _sets_of_items()
+    controls.items("antecedent", placeholder="Anything")
+    controls.items("consequent", placeholder="Anything")
+    is_skyline = QUESTIONS[question].from_skyline
+    controls.control("max_antecedent", placeholder="No limit" if is_skyline else "As many as is quick")
+    controls.control("time_limit", step=1.0, format="%g")
+    st.caption("For the skypatterns" + ("" if is_skyline else ", on the Patterns page"))
+    controls.control("depth", placeholder="1")
+    controls.control("min_length", placeholder=str(QUESTIONS[question].min_length))
+    controls.support("min_support", data)
+    _steps(data, measures_of(state.analysis(), question, data))
+    controls.control("lookahead")
+
+
+def _sets_of_items() -> None:
+    sets = list(state.analysis()["include_any"]) or [()]
+
+    def take(position: int, choices: list[str]) -> None:
+        state.change(include_any=list(filter(None, [*sets[:position], choices, *sets[position + 1 :]])))
+
+    for position, choices in enumerate(sets):
+        st.multiselect(
+            **controls.described("include_any"),
+            **controls.item_menu(choices, groups=True),
+            placeholder="Items, groups or a pattern",
+            select_all=False,
+            **controls.showing(f"include_any {position}", list(choices), partial(take, position)),
+        )
+
+
+def _steps(data: Dataset, measures: list[str]) -> None:
+    steps = {measure: size for measure, size in state.analysis()["steps"].items() if measure in measures}
     titles = {measure: describe(measure, data)[0] for measure in measures}
-    stepped = st.multiselect(
+
+    def choose(stepped: list[str]) -> None:
+        state.change(steps={name: steps.get(name, FIRST_STEPS.get(name, FINE_STEP)) for name in stepped})
+
+    def resize(measure: str, size: str) -> None:
+        state.change(steps=steps | {measure: size})
+
+    st.multiselect(
         "Compare in steps",
         titles,
         format_func=titles.__getitem__,
         placeholder="Exactly",
         select_all=False,
         help="Values within one step tie, which usually leaves fewer patterns.",
-        **pick.kept(f"stepped {measures}", []),
+        **controls.showing("steps", list(steps), choose),
     )
-    steps = []
-    for measure in stepped:
-        st.text(f"Step of {titles[measure]}")
-        size = st.number_input(
+    for measure, size in steps.items():
+        st.text(f"Step of {titles[measure]}")  # a label would read a column's name as Markdown
+        st.text_input(
             "Step",
-            1e-9,
-            format="%g",
             label_visibility="collapsed",
-            **pick.kept(f"step {measure}", STEPS.get(measure, 0.01)),
+            **controls.showing(f"step {measure}", size, partial(resize, measure)),
         )
-        steps.append((measure, size))
-    return options | {"steps": tuple(steps)}
-
-
-def sides(pick: Pickers) -> tuple[list[str], list[str], int | None]:
-    left = pick.items("Allowed in “if”", "antecedent", placeholder="Anything")
-    right = pick.items("Allowed in “then”", "consequent", placeholder="Anything")
-    longest = st.number_input("Most items in “if”", 1, placeholder="No limit", **pick.kept("longest", None))
-    return left, right, longest

@@ -1,92 +1,85 @@
-"""Long work in the background, one run for each purpose in each browser tab."""
+"""Work in the background. It belongs to an analysis and not to a tab, so a lost connection loses nothing."""
 
+import time
 from collections.abc import Callable, Hashable
 from threading import Event, Thread
 from typing import Any, Generic, TypeVar
 
-import streamlit as st
-
-from miner.dashboard.text import notice
-from miner.engine.compiled import COMPILING, is_compiling
-from miner.engine.control import Progress
-
 T = TypeVar("T")
-PATIENCE = 0.8  # seconds that a page waits before it shows progress in place of results
+UNWATCHED_SECONDS = 300  # after which a run is given up, so that a closed tab does not keep the cores busy
 
 
 class Run(Generic[T]):
-    def __init__(self, key: Hashable, work: Callable[[Progress, Event], T]) -> None:
-        self.key, self.done = key, 0.0
+    """`work` is given the run, for its `report`, `stop` and `show_early`."""
+
+    def __init__(self, key: Hashable, work: Callable[["Run[T]"], T]) -> None:
+        self.key = key
+        self.done = 0.0  # the share
+        self.early: T | None = None  # the best so far
         self.stop, self.finished = Event(), Event()
+        self.abandoned = False  # stopped because nobody wanted it, so its result is not one to show
+        self.started = self.watched = time.monotonic()
         self._result: Any = None
         Thread(target=self._work, args=[work], daemon=True).start()
 
-    def _work(self, work: Callable[[Progress, Event], T]) -> None:
+    def _work(self, work: Callable[["Run[T]"], T]) -> None:
         try:
-            self._result = work(lambda done: setattr(self, "done", done), self.stop)
+            self._result = work(self)
         except Exception as error:
             self._result = error  # raised again on the page that asks for the result
         self.finished.set()
+        self.early = None
 
-    @property
-    def failed(self) -> bool:
-        return isinstance(self._result, Exception)
+    def report(self, done: float) -> None:
+        self.done = done
+        if time.monotonic() > self.watched + UNWATCHED_SECONDS:
+            self.abandon()
+
+    def show_early(self, result: T) -> None:
+        self.early = result
+
+    def abandon(self) -> None:
+        if not self.finished.is_set():
+            self.abandoned = True
+            self.stop.set()
+
+    def wait(self, seconds: float | None) -> bool:
+        """Whether it has finished, after at most this long."""
+        self.watched = time.monotonic()
+        return self.finished.wait(seconds)
 
     def result(self) -> T:
-        if self.failed:
+        self.wait(None)
+        if isinstance(self._result, Exception):
             raise self._result
         return self._result
 
 
-def _stop_all(runs: dict[str, Run]) -> None:
-    for run in runs.values():
-        run.stop.set()
+class Runs:
+    """One run for each purpose, so memory holds one result each."""
 
+    def __init__(self) -> None:
+        self._runs: dict[str, Run] = {}
 
-# Streamlit releases a session's resources when its tab closes.
-@st.cache_resource(scope="session", on_release=_stop_all, show_spinner=False)
-def _runs() -> dict[str, Run]:
-    return {}
+    def start(self, purpose: str, key: Hashable, work: Callable[[Run[T]], T]) -> Run[T]:
+        """The run for this `key`. It stops and replaces one with another key."""
+        run = self._runs.get(purpose)
+        if run is None or run.key != key or run.abandoned:
+            self.forget(purpose)
+            run = self._runs[purpose] = Run(key, work)
+        return run
 
+    def forget(self, purpose: str) -> None:
+        if run := self._runs.pop(purpose, None):
+            run.abandon()
 
-def start(purpose: str, key: Hashable, work: Callable[[Progress, Event], T]) -> Run[T]:
-    """The run for this key. It stops and replaces one with another key, so memory holds one result each."""
-    if purpose not in _runs() or _runs()[purpose].key != key:
-        forget(purpose)
-        _runs()[purpose] = Run(key, work)
-    return _runs()[purpose]
+    def abandon_unfinished(self, keep: Callable[[Run], bool] = lambda run: False) -> None:
+        for run in list(self._runs.values()):
+            if not keep(run):
+                run.abandon()
 
-
-def forget(purpose: str) -> None:
-    if run := _runs().pop(purpose, None):
-        run.stop.set()
-
-
-def forget_all(but: str | None = None) -> None:
-    for purpose in _runs().keys() - {but}:
-        forget(purpose)
-
-
-def wait_for(run: Run[T], doing: str) -> T:
-    """The run's result. While there is none, the page ends here, with progress and a Stop button."""
-    if not run.finished.wait(PATIENCE):
-        _show_progress(run, doing)
-        st.stop()
-    return run.result()
-
-
-@st.fragment(run_every=0.25)
-def _show_progress(run: Run, doing: str) -> None:
-    if run.finished.is_set():
-        st.rerun()
-    text = COMPILING if is_compiling() else "Stopping…" if run.stop.is_set() else f"{doing}… {run.done:.0%}"
-    st.progress(run.done, text)
-    if st.button("Stop and show the best so far", disabled=run.stop.is_set()):
-        run.stop.set()
-        st.rerun()
-
-
-def flag_incomplete(purpose: str, text: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        notice(f"Incomplete. {text}", "warning")
-        st.button("Run again", on_click=forget, args=[purpose], key=f"again {purpose}")
+    def finished(self) -> "Runs":
+        """A copy with the finished runs, for an analysis that branches off this one."""
+        copy = Runs()
+        copy._runs = {purpose: run for purpose, run in list(self._runs.items()) if run.finished.is_set()}
+        return copy

@@ -1,82 +1,65 @@
-"""What surrounds every page: the sidebar, the search that it starts, and errors as sentences."""
+"""What surrounds every page: the sidebar, the address, and errors as sentences."""
 
-from dataclasses import dataclass
+import json
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from miner import Dataset, MinerError
-from miner.dashboard import runs, sidebar
-from miner.dashboard.pickers import Pickers
-from miner.dashboard.query import Answer, Query
-from miner.dashboard.source import Source, choose_source
-from miner.dashboard.text import BRAND, STYLE, aside, notice
-from miner.model.words import counted
+from miner.analysis.preparing import GroupNeeded
+from miner.dashboard import results, sidebar, state
+from miner.dashboard.data_menu import show_data_menu
+from miner.dashboard.presets import FIRST_SAMPLE
+from miner.dashboard.text import BRAND, STYLE, notice
+from miner.engine.errors import MinerError
 
-
-@dataclass(frozen=True, eq=False)
-class Asked:
-    source: Source
-    query: Query
-    data: Dataset  # with the query's changes
-
-    def run(self) -> runs.Run[Answer]:
-        return runs.start(
-            "search", (self.source.id, self.query), lambda *control: self.query.answer(self.data, *control)
-        )
+# st.query_params would add a step to the browser's history each time, and so break Back. Streamlit remembers
+# an address that it has seen, and sends it when it reconnects, so it is told when that one is replaced.
+ADDRESS = """<script data-page="{page}">{{
+  const before = location.search, wanted = {search};
+  if (before !== wanted) history.replaceState(null, "", location.pathname + wanted);
+  if (before && before !== wanted) dispatchEvent(new PopStateEvent("popstate"));
+}}</script>"""
 
 
 def show(page: StreamlitPage) -> None:
     st.html(STYLE)
+    state.begin()
     with st.sidebar:
+        _write_address(page)
         st.html(BRAND)
-        source = choose_source()
-        aside(
-            f"{counted(len(source.data), source.data.row_noun)}, {counted(len(source.data.items), 'items')}"
-        )
-        st.page_link("pages/data.py", label="Open your own file", icon=":material/upload:")
-        st.session_state["pickers"] = pick = Pickers(source)
-        make_query = sidebar.ask(pick)
-    try:
-        _ask(source, make_query())
-    except MinerError as error:
-        runs.forget_all()
-        st.session_state["asked"] = error  # the pages that need an answer report it
+        show_data_menu()
+        try:
+            data = results.named().data
+        except MinerError:  # the page reports it
+            data = None
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if data is not None:
+                sidebar.show_size(data)
+            st.page_link("pages/data.py", label="Open a file", icon=":material/upload:")
+        if data is not None:
+            sidebar.show_settings(data)
+    with st.container():  # always there, so that a message does not shift, and so reset, what follows
+        if message := state.tab().message:
+            notice(*message)
     try:
         page.run()
+    except GroupNeeded as prompt:
+        st.title("What sets this group apart?", anchor=False)
+        notice(f"{prompt} That is in the sidebar.")
     except MinerError as error:
         notice(str(error), "error")
 
 
-def _ask(source: Source, query: Query) -> None:
-    before = st.session_state.get("asked")
-    if not isinstance(before, Asked) or (before.source, before.query.changes) != (source, query.changes):
-        runs.forget_all()
-        pickers().set("lattice focus", None)  # that rule's items may be gone
-        st.session_state["asked"] = Asked(source, query, query.changes.apply(source.data))
-    elif before.query != query:
-        runs.forget_all(but="lattice")  # which depends on the data alone
-        st.session_state["asked"] = Asked(source, query, before.data)
-
-
-def pickers() -> Pickers:
-    return st.session_state["pickers"]
-
-
-def asked() -> Asked:
-    if isinstance(current := st.session_state["asked"], MinerError):
-        raise current
-    return current
-
-
-def answer() -> Answer:
-    """The result for the settings on screen. The page ends here while it is on its way."""
-    current = asked()
-    found = runs.wait_for(current.run(), "Searching")
-    if not found.complete:
-        runs.flag_incomplete(
-            "search",
-            "The search was stopped early: these are the best found so far, and better ones may exist.",
-        )
-    aside(*current.data.notes[len(current.source.data.notes) :])
-    return found
+def _write_address(page: StreamlitPage) -> None:
+    """A reload, or a link, returns to the analysis that the address names."""
+    workspace = state.tab().workspace
+    sample = workspace.analysis["sample"]
+    search = (
+        f"?analysis={workspace.id}"
+        if workspace.is_kept
+        else ""
+        if sample == FIRST_SAMPLE
+        else f"?sample={sample}"
+    )
+    with st.container(key="address"):
+        st.html(ADDRESS.format(page=page.url_path, search=json.dumps(search)), unsafe_allow_javascript=True)

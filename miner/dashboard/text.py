@@ -1,6 +1,5 @@
 """Showing users' text as text. Streamlit's labels and messages would render it as Markdown."""
 
-import re
 from html import escape
 
 import streamlit as st
@@ -16,6 +15,9 @@ STYLE = """<style>
   background: color-mix(in srgb, var(--hue) 12%, transparent); overflow-wrap: anywhere; }
 .notice.info { --hue: #2B8CCB; } .notice.rule { --hue: #E69F00; font-size: 1.05rem; }
 .notice.warning { --hue: #CC79A7; } .notice.error { --hue: #D55E00; }
+.st-key-address, div:has(> .st-key-address) { display: none; }
+.title { font-size: 1.7rem; font-weight: 700; line-height: 1.2; margin: 0; overflow-wrap: anywhere; }
+[data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"] { gap: 0.6rem; }
 .brand { font-size: 0.875rem; } .brand b { font-size: 1.4rem; margin-right: 0.4rem; }
 .aside { font-size: 0.875rem; opacity: 0.8; overflow-wrap: anywhere; }
 </style>"""
@@ -40,11 +42,5 @@ def links(pages: dict[str, str]) -> None:
     st.html(f'<div class="aside">Look up: {" · ".join(anchors)}</div>')
 
 
-def code_span(text: str) -> str:
-    """The one Markdown form within which nothing is interpreted, for tooltips.
-
-    >>> code_span("a `b` ![c](d)")
-    '`` a `b` ![c](d) ``'
-    """
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split())} {fence}"
+def title(text: str) -> None:
+    st.html(f'<h1 class="title">{escape(text)}</h1>')

@@ -7,8 +7,10 @@ import pandas as pd
 from pandas.api.types import is_float_dtype
 
 from miner.engine.itemsets import Itemsets
+from miner.model.chance import ALPHA
 from miner.model.results import Result, Spelling
 from miner.model.rules import Rules
+from miner.rules.ranking import Ranking
 from miner.rules.threshold import ThresholdRules
 
 Exportable = Result | ThresholdRules | pd.DataFrame
@@ -68,7 +70,10 @@ def _labelled(batch: Result, spell: Spelling) -> pd.DataFrame:
     def with_labels(itemsets: Itemsets, names: Sequence[str]) -> pd.Series:
         return spell(itemsets, [data.label(name) for name in names])
 
+    if isinstance(batch, Ranking):
+        batch = batch.in_order()
     if isinstance(batch, Rules):
+        frame["beats_chance"] = frame["p_adjusted"] <= ALPHA
         if batch.target is not None:
             frame["consequents"] = _class_as_item(batch, spell)
             frame["class"] = data.class_name

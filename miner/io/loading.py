@@ -94,7 +94,7 @@ def load(
         ranges,
         dayfirst,
     )
-    named = item_names(grid, _names_beside(source) if names is None else names)
+    named = item_names(grid, names_beside(source) if names is None else names)
     data = with_gene_groups(_read(grid, reading, named))
     notes = [*data.notes, *_doubts(data)]
     if len(grid.sheets) > 1:
@@ -191,7 +191,7 @@ def _listed(names: str | Iterable[str] | None) -> list[str]:
     return [] if names is None else [names] if isinstance(names, str | int) else list(names)
 
 
-def _names_beside(source: Tabular) -> Path | None:
+def names_beside(source: Tabular) -> Path | None:
     if not is_path(source):
         return None
     path = Path(str(source).removesuffix(".gz")).expanduser()

@@ -31,7 +31,9 @@ def listing(data: Dataset, items: Sequence[str] | frozenset[str], most: int = 12
 
 
 def class_text(data: Dataset, label: str) -> str:
-    return f"{data.class_name} = {label}"
+    """survived = yes; or, for a group that was made from an item, a list or a segment, just its name."""
+    is_column = data.class_name == "class" or data.class_name in data.row_table
+    return data.class_name if label == "yes" and not is_column else f"{data.class_name} = {label}"
 
 
 def counted(count: int | np.integer, plural: str) -> str:
@@ -57,6 +59,16 @@ def number(value: float) -> str:
     if abs(value) >= 100:
         return f"{value:,.0f}"
     return np.format_float_positional(value, 3, fractional=False, trim="-")
+
+
+def times(lift: float) -> str:
+    """A lift as one says it, with a second decimal only where that tells it from 1, or from 0.
+
+    >>> times(4.64), times(1.04), times(0.031), times(1234.5)
+    ('4.6', '1.04', '0.03', '1,234')
+    """
+    decimals = 0 if lift >= 100 else 2 if abs(lift - 1) < 0.1 or lift < 0.1 else 1
+    return f"{lift:,.{decimals}f}"
 
 
 def percent(share: float) -> str:

@@ -16,7 +16,7 @@ MOST_ITEMS = 50
 
 def network_plot(ranking: Ranking) -> tuple[go.Figure, int]:
     """Arrows run from items to a rule, and on to its consequent. Also gives how many rules fitted."""
-    lines, data = ranking.head(MOST_RULES, items=6), ranking.rules.data
+    lines, data = ranking.head(MOST_RULES).in_words(items=6), ranking.rules.data
     graph = _graph(ranking, lines.index.to_numpy())
     items = [node for node in nx.dfs_preorder_nodes(graph.to_undirected()) if isinstance(node, str)]
     rules = list(range(len(graph) - len(items)))

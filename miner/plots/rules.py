@@ -6,44 +6,47 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from miner.model.words import number, percent
-from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, log_axis, plain
+from miner.model.words import percent, times
+from miner.plots.style import BLUE, FAINT, GREY, ORANGE, PALE_BLUE, figure, log_axis, plain
 from miner.rules.ranking import Ranking
 
 MOST_POINTS = 2_000
-TITLES = {"confidence": "Confidence: how often it holds", "lift": "Lift: times the usual rate"}
+TITLES = {"confidence": "How often (confidence)", "lift": "Times the usual (lift)"}
 
 
-def spots(ranking: Ranking, measure: str) -> pd.Series:
-    """For each rule, the first rule that falls on the same spot of the plot."""
-    table = ranking.table
-    return table.index.to_series().groupby([table["count"], table[measure]], sort=False).transform("first")
+def rule_plot(
+    ranking: Ranking, measure: str, chosen: int | None = None, leading: np.ndarray | None = None
+) -> go.Figure:
+    """The first `MOST_POINTS` spots that rules fall on. A point's `customdata` is its first rule's position.
 
-
-def rule_plot(ranking: Ranking, measure: str, chosen: int | None = None) -> go.Figure:
-    """A point for each of the first `MOST_POINTS` spots, larger where rules coincide.
-
-    A point's `customdata` is the position of its first rule.
+    measure: "confidence" or "lift", to set against the support.
+    chosen: the position of a rule to ring.
+    leading: the positions of rules to draw darker than the others that beat chance.
     """
-    points = _points(ranking, measure)
-    doubtful = points["doubt"] != ""
+    is_leading = np.isin(ranking.positions, ranking.positions if leading is None else leading)
+    points = _points(ranking.take(np.argsort(~is_leading, kind="stable")), measure)
+    sound = points["beats_chance"]
+    dark = sound & points.index.isin(ranking.positions[is_leading])
     traces = [
         _trace(
-            points[doubtful],
+            points[~sound],
             measure,
-            "doubtful",
+            "could be chance",
             color=GREY,
             symbol="x-thin",
             line={"width": 1.6, "color": GREY},
         ),
-        _trace(points[~doubtful], measure, "well supported", color=BLUE, opacity=0.8),
+        _trace(points[sound & ~dark], measure, "also beats chance", color=PALE_BLUE, size=6),
+        _trace(
+            points[dark], measure, "beats chance" if leading is None else "finding", color=BLUE, opacity=0.85
+        ),
     ]
     if chosen is not None:
         rule = ranking.table.loc[[chosen]]
         ring = {"symbol": "circle-open", "size": 20, "color": ORANGE, "line": {"width": 3}}
         traces.append(
             go.Scatter(
-                x=rule["count"],
+                x=rule["support"],
                 y=rule[measure],
                 marker=ring,
                 mode="markers",
@@ -51,7 +54,8 @@ def rule_plot(ranking: Ranking, measure: str, chosen: int | None = None) -> go.F
                 hoverinfo="skip",
             )
         )
-    return _figure(traces, points, measure, ranking.rules.data.row_noun, 310)
+        points = pd.concat([points, rule])
+    return _figure(traces, points, measure, ranking.data.row_noun, 250)
 
 
 def comparison_plot(rules: Ranking, best: Ranking, rivals: Ranking, measure: str) -> go.Figure:
@@ -74,13 +78,15 @@ def comparison_plot(rules: Ranking, best: Ranking, rivals: Ranking, measure: str
 
 
 def _points(ranking: Ranking, measure: str) -> pd.DataFrame:
-    first = spots(ranking, measure)
-    points = ranking.where(first == first.index).head(MOST_POINTS, items=6)
+    """The first rule on each spot, with how many rules share it. A log axis has no place for a count of 0."""
+    ranking = ranking.where(ranking.table["count"] > 0)
+    table, noun = ranking.table, ranking.data.row_noun
+    first = table.index.to_series().groupby([table["count"], table[measure]], sort=False).transform("first")
+    points = ranking.where(first == first.index).head(MOST_POINTS).in_words(items=6)
     points["rules"] = first.value_counts().reindex(points.index)
-    noun = ranking.rules.data.row_noun
     points["hover"] = [
         f"<b>{plain(f'{left} ⇒ {right}', 50, 5)}</b><br>"
-        f"{count:,} {noun}, confidence {percent(confidence)}, lift {number(lift)}"
+        f"{count:,} {noun}; holds {percent(confidence)} of the time, {times(lift)} times the usual"
         + (f"<br>and {rules - 1:,} more on this spot" if rules > 1 else "")
         for left, right, count, confidence, lift, rules in points[
             ["if", "then", "count", "confidence", "lift", "rules"]
@@ -91,7 +97,7 @@ def _points(ranking: Ranking, measure: str) -> pd.DataFrame:
 
 def _trace(points: pd.DataFrame, measure: str, name: str, **marker: Any) -> go.Scatter:
     return go.Scatter(
-        x=points["count"],
+        x=points["support"],
         y=points[measure],
         customdata=points.index.tolist(),
         hovertext=points["hover"],
@@ -109,7 +115,7 @@ def _figure(traces: list, points: pd.DataFrame, measure: str, noun: str, height:
     plot = figure(
         traces,
         height,
-        xaxis={"title": f"Support: {noun} that follow the rule", **log_axis(points["count"])},
+        xaxis={"title": f"Share of {noun} (support)", **log_axis(points["support"], percent)},
         yaxis={"title": TITLES[measure], **y},
         showlegend=True,
     )

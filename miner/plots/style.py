@@ -3,6 +3,7 @@
 import html
 import math
 import textwrap
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ import plotly.graph_objects as go
 from miner.model.words import number
 
 BLUE, ORANGE, GREY = "#2B8CCB", "#E69F00", "#8C939D"
+PALE_BLUE = "rgba(43, 140, 203, 0.3)"
 FAINT = "rgba(140, 147, 157, 0.4)"
 
 
@@ -67,7 +69,7 @@ def scale(values: np.ndarray) -> Scale:
     return Scale(positions, {"tickvals": list(ticks), "ticktext": list(ticks.values())}, logarithmic)
 
 
-def log_axis(values: pd.Series) -> dict[str, Any]:
+def log_axis(values: pd.Series, write: Callable[[float], str] = number) -> dict[str, Any]:
     """A log axis with its ticks written out in full."""
     low, high = (values.min() / 1.3, values.max() * 1.3) if len(values) else (1, 10)
     marks = _log_ticks(low, high)
@@ -75,7 +77,7 @@ def log_axis(values: pd.Series) -> dict[str, Any]:
         "type": "log",
         "range": np.log10([low, high]),
         "tickvals": marks,
-        "ticktext": list(map(number, marks)),
+        "ticktext": list(map(write, marks)),
     }
 
 

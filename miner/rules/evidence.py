@@ -4,15 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import betaincinv
 
+from miner.model.chance import ALPHA, classed_rows
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
-from miner.model.words import class_text, counted, in_words, listing
+from miner.model.words import class_text, counted, in_words, listing, percent, times
+
+MOST_COLUMNS = 6  # of the row table, beside a row's items
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    data: Dataset
+    data: Dataset  # the rows that the rule is counted on
     antecedent: list[str]
     consequent: list[str]  # empty for a class rule
     target: str | None
@@ -21,7 +25,9 @@ class Evidence:
 
     @classmethod
     def of(cls, rules: Rules, position: int) -> "Evidence":
-        data, rule = rules.data, rules.take(np.array([position]))
+        """The evidence for the rule at this `position` among the `rules`."""
+        data = rules.data if rules.target is None else classed_rows(rules.data)
+        rule = rules.take(np.array([position]))
         left, right = (sorted(side.named(data.items)[0]) for side in (rule.antecedents, rule.consequents))
         holds = data.holds(right) if rules.target is None else data.in_class(rules.target)
         return cls(data, left, right, rules.target, data.holds(left), holds)
@@ -31,11 +37,10 @@ class Evidence:
         return self.antecedent + self.consequent
 
     def then(self, most: int) -> str:
-        return (
-            listing(self.data, self.consequent, most)
-            if self.target is None
-            else class_text(self.data, self.target)
-        )
+        """The consequent in words, with at most this many items."""
+        if self.target is None:
+            return listing(self.data, self.consequent, most)
+        return class_text(self.data, self.target)
 
     @property
     def following(self) -> np.ndarray:
@@ -46,16 +51,33 @@ class Evidence:
         return np.flatnonzero(self.left & ~self.right)
 
     @property
-    def lift(self) -> float:
-        return len(self.following) / self.left.sum() / self.right.mean()
+    def confidence(self) -> float:
+        return len(self.following) / self.left.sum()
 
     def sentence(self) -> str:
         """Of the 256 baskets with ham, 50 also have white bread: 4.6 times the usual rate."""
         data, both, given = self.data, len(self.following), int(self.left.sum())
-        times = f"{self.lift:,.{0 if self.lift >= 100 else 2 if abs(self.lift - 1) < 0.1 else 1}f}"
+        if self.target is None:
+            outcome = f"also {'has' if both == 1 else 'have'} {self.then(6)}"
+        else:
+            outcome = f"{'is' if both == 1 else 'are'} in the group ({self.then(6)})"
         return (
-            f"Of the {counted(given, data.row_noun)} with {listing(data, self.antecedent, 6)}, "
-            f"{both:,} also {'has' if both == 1 else 'have'} {self.then(6)}: {times} times the usual rate."
+            f"Of the {counted(given, data.row_noun)} with {listing(data, self.antecedent, 6)}, {both:,} "
+            f"{outcome}: {times(self.confidence / self.right.mean())} times the usual rate."
+        )
+
+    def interval(self) -> tuple[float, float]:
+        """The Clopper-Pearson 95% interval of the confidence. It does not allow for the search."""
+        hits, misses = len(self.following), len(self.breaking)
+        low = betaincinv(hits, misses + 1, ALPHA / 2) if hits else 0.0
+        high = betaincinv(hits + 1, misses, 1 - ALPHA / 2) if misses else 1.0
+        return float(low), float(high)
+
+    def rates(self) -> str:
+        low, high = map(percent, self.interval())
+        return (
+            f"It holds {percent(self.confidence)} of the time (95% interval: {low} to {high}), against "
+            f"{percent(self.right.mean())} of all {self.data.row_noun}."
         )
 
     def two_by_two(self) -> pd.DataFrame:
@@ -65,13 +87,34 @@ class Evidence:
         table.loc["all"] = table.sum()
         return table
 
+    def conditions(self) -> pd.DataFrame:
+        """What each condition adds: among the rows with the others, how often the rule holds without it."""
+        lines = []
+        for item in self.antecedent:
+            others = self.data.holds([other for other in self.antecedent if other != item])
+            lacking = self.right[others & ~self.left]
+            lines.append((self.data.label(item), self.confidence, lacking.mean(), len(lacking)))
+        return pd.DataFrame(lines, columns=["condition", "with", "without", "count_without"])
 
-def row_table(data: Dataset, rows: np.ndarray) -> pd.DataFrame:
-    """These rows' names, classes and items."""
+
+def share_covered(rules: Rules) -> tuple[float, float]:
+    """The shares of the target class, and of the other rows, that hold an antecedent of the `rules`."""
+    assert rules.target is not None
+    data = classed_rows(rules.data)
+    covered = np.any([data.holds(items) for items in rules.antecedents.named(data.items)], axis=0)
+    inside = data.in_class(rules.target)
+    return covered[inside].mean(), covered[~inside].mean()
+
+
+def rows_in_words(data: Dataset, rows: np.ndarray) -> pd.DataFrame:
+    """The names, classes and items of the `rows` at these positions, and a few columns that describe them."""
     table = pd.DataFrame({"name": data.row_table.index[rows].astype("str")})
     if data.genes and data.genes.symbols is not None:
         table["symbol"] = data.genes.symbols[rows]
     if data.classes is not None:
         table["class"] = data.classes[rows].astype("str")
     table["items"] = in_words(data, len(data.items))(data.rows.take(rows), data.items)
+    if data.roles.attribute is None:  # a table's columns are its items already
+        described = data.row_table.iloc[rows, :MOST_COLUMNS].reset_index(drop=True)
+        table = table.join(described, rsuffix=" (in the file)")
     return table

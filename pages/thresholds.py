@@ -3,11 +3,11 @@ from dataclasses import replace
 from threading import Event
 
 import streamlit as st
+from miner.dashboard.query import Search, Sides
 
 import miner
 from miner.dashboard import runs, shell, widgets
 from miner.dashboard.lattice_browser import offer_support
-from miner.dashboard.query import Search, Sides
 from miner.dashboard.text import aside, notice
 from miner.engine.checks import Share
 from miner.engine.control import Progress

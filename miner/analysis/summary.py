@@ -1,0 +1,148 @@
+"""An answer in a few plain sentences, for the top of the Rules page and of the report."""
+
+from miner.analysis.answer import Answer
+from miner.analysis.listing import drivers
+from miner.model.chance import ALPHA
+from miner.model.words import class_text, counted, number, percent
+from miner.rules.evidence import share_covered
+from miner.rules.ranking import Ranking
+from miner.rules.significant import SignificantRules
+
+MOST_NAMED_DRIVERS = 3
+MOST_NAMED_ITEMS = 3  # on a side of a rule that a sentence names
+
+
+def _sound(answer: Answer) -> Ranking:
+    """Every rule that beats chance, whatever the filter."""
+    assert answer.ranking is not None
+    return answer.ranking.where(answer.ranking.table["beats_chance"])
+
+
+def headline(answer: Answer) -> str:
+    sound, rules = _sound(answer), answer.rules
+    if not sound:
+        return "Nothing here beats chance" + ("" if answer.complete else " so far")
+    if rules.target is not None:
+        return f"What sets the group apart: {class_text(answer.data, rules.target)}"
+    if answer.question == "partners":
+        items = counted(len(set(sound.in_order().antecedents.items.tolist())), "items")
+        return f"What {items} {'rarely meet' if rules.avoid else 'go with'}"
+    if answer.question == "worth":
+        return f"{counted(len(sound), 'bundles')}, the most valuable first"
+    if answer.question == "conditions":
+        explained = len(set(sound.in_order().consequents.items.tolist()))
+        return f"What explains {counted(explained, 'changes')} in expression"
+    findings = len(sound.findings()) if answer.sky is not None else int(sound.table["driver"].sum())
+    return f"{counted(findings, 'findings')} that beat{'s' * (findings == 1)} chance"
+
+
+def lead(answer: Answer) -> list[str]:
+    """What to know before reading the table."""
+    sound = _sound(answer)
+    if not sound:
+        return [_nothing(answer), _advice(answer)]
+    if answer.question == "group":
+        return _group(answer, sound)
+    if answer.question == "partners":
+        meet = "less" if answer.rules.avoid else "more"
+        return [
+            f"Each item's strongest partners, up to {answer.settings['top']}: they meet {meet} often "
+            "than chance allows."
+        ]
+    if answer.question == "worth":
+        return ["Products that sell together more often than chance allows, by what they took together."]
+    if answer.sky is not None:
+        rules, patterns = counted(len(answer.rules), "rules"), counted(len(answer.sky), "skypatterns")
+        return [
+            f"{rules} from {patterns}, of which {len(sound):,} beat chance. "
+            f"Rules on the same {answer.data.row_noun} make one finding."
+        ]
+    return [f"{_tried(answer, sound)} The findings are the few distinct explanations among them."]
+
+
+def _tried(answer: Answer, sound: Ranking) -> str:
+    assert isinstance(answer.rules, SignificantRules)
+    longest = counted(answer.max_antecedent or 1, "conditions")
+    return (
+        f"Of {counted(answer.rules.tried, 'possible rules')} of up to {longest}, {len(sound):,} beat chance."
+    )
+
+
+def _group(answer: Answer, sound: Ranking) -> list[str]:
+    main, noun = drivers(sound), answer.data.row_noun
+    if not main:
+        return [_tried(answer, sound)]
+    names = main.head(MOST_NAMED_DRIVERS).in_words(MOST_NAMED_ITEMS)["if"].tolist()
+    if len(main) > len(names):
+        names.append(f"{len(main) - len(names):,} more")
+    inside, outside = share_covered(main.in_order())
+    sentences = [
+        f"The main driver{'s are' if len(main) > 1 else ' is'} {'; '.join(names)}. "
+        f"{'Between them they cover' if len(main) > 1 else 'It covers'} {percent(inside)} of the group, and "
+        f"{percent(outside)} of the other {noun}."
+    ]
+    singles = sound.where(sound.table["length"] == 1).sorted_by("confidence")
+    surest = ""
+    if singles:
+        sign = singles.head(1).in_words().iloc[0]
+        surest = (
+            f"The surest single sign is {sign['if']}: {sign['count']:,} of {sign['antecedent_count']:,}. "
+        )
+    return [*sentences, surest + _tried(answer, sound)]
+
+
+def _nothing(answer: Answer) -> str:
+    rules, noun = answer.rules, answer.data.row_noun
+    if len(rules):
+        return (
+            f"The search found {counted(len(rules), 'rules')}, but items scattered over the {noun} at "
+            "random would "
+            "give rules as strong. Do not act on them."
+        )
+    if answer.sky is None:
+        return f"No rule is stronger than items scattered over the {noun} at random would give."
+    if len(answer.sky):
+        return (
+            f"The search found {counted(len(answer.sky), 'patterns')} but no rule. A rule needs an item that "
+            f"some {noun} lack, and another that its side allows."
+        )
+    return "No pattern meets these settings."
+
+
+def _advice(answer: Answer) -> str:
+    settings, data = answer.settings, answer.data
+    narrowing = (
+        "include",
+        "include_any",
+        "forbid",
+        "without",
+        "where",
+        "antecedent",
+        "consequent",
+        "min_support",
+        "min_length",
+    )
+    helps = [f"more {data.row_noun}"]
+    if data.genes is None and settings["level"] is None:
+        helps.append("categories in place of single items")
+    if data.reading.get("layout") == "long":
+        helps.append(
+            "larger baskets, such as all that a customer bought (choose the basket on the Data page)"
+        )
+    if answer.sky is not None:
+        helps.append("the question “What goes with each item?”, which tests every pair")
+    if any(settings[name] for name in narrowing):
+        helps.insert(0, "looser settings in the sidebar")
+    return f"What could help: {'; '.join(helps)}."
+
+
+def verdict(rule: Ranking) -> str:
+    """Whether the first rule of this ranking beats chance."""
+    line = rule.table.iloc[0]
+    if not line["beats_chance"]:
+        return (
+            "It could be chance: allowing for all the rules that could have been tried, p = "
+            f"{number(line['p_adjusted'])}, above {ALPHA}."
+        )
+    p = f"= {line['p_adjusted']:.1g}" if line["p_adjusted"] else "< 1e-300"
+    return f"It beats chance, even allowing for all the rules that could have been tried (adjusted p {p})."

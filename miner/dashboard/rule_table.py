@@ -1,0 +1,96 @@
+"""Rules as a table whose columns read without a glossary."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from miner.analysis.glossary import describe, rule_lines
+from miner.dashboard import rule_choice, widgets
+from miner.dashboard.callbacks import latest
+from miner.rules.ranking import Ranking
+
+ROW_PIXELS, HEADER_PIXELS = 30, 38
+LETTER_PIXELS = 6.2
+TABLE_PIXELS = 840  # for its columns, in a window 1280 wide
+SHARES = ("confidence", "usual_rate", "reverse_confidence")
+FORMATS = {
+    "count": "%,d",
+    "lift": "%.1f×",
+    "extra_count": "%+,.0f",
+    "extra_worth": "%+,.0f",
+    "takings": "%,.0f",
+    "share": "percent",
+    "leverage": "%.4f",
+    "conviction": "%.2f",
+    "p_value": "%.1e",
+    "p_adjusted": "%.1e",
+} | dict.fromkeys(SHARES, "%.1f%%")
+
+
+def show_rules(
+    ranking: Ranking,
+    key: str | None = None,
+    chosen: Ranking | None = None,
+    *,
+    expert: bool = False,
+    rows: int = 7,
+) -> None:
+    """The first lines of the `ranking`.
+
+    key: with one, a click on a line chooses its rule, and the `chosen` rule is ticked.
+    expert: add support, leverage, conviction and the p-values.
+    rows: how many lines to show without scrolling.
+    """
+    first = ranking.head(widgets.MOST_LINES)
+    lines = rule_lines(first, expert)
+    shares = lines.columns.intersection(SHARES)
+    lines[shares] *= 100
+    st.dataframe(
+        lines,
+        hide_index=True,
+        column_config=_columns(first, lines),
+        placeholder="",
+        row_height=ROW_PIXELS,
+        height=HEADER_PIXELS + ROW_PIXELS * max(1, min(rows, len(lines))),
+        **({} if key is None else _selecting(first, key, chosen)),
+    )
+    widgets.say_if_cut(len(first), len(ranking), "rules")
+
+
+def _columns(ranking: Ranking, lines: pd.DataFrame) -> dict[str, Any]:
+    columns: dict[str, Any] = {}
+    for name in lines.columns.drop(["if", "then"], errors="ignore"):
+        title, meaning = describe(name, ranking.data)
+        width = (
+            int(LETTER_PIXELS * max(len(title), 0 if name in FORMATS else lines[name].str.len().max() or 0))
+            + 24
+        )
+        if name in FORMATS:
+            columns[name] = st.column_config.NumberColumn(
+                title, help=meaning, format=FORMATS[name], width=max(width, 66)
+            )
+        else:
+            columns[name] = st.column_config.TextColumn(title, help=meaning, width=width)
+    # The sides share what the other columns leave, each by the length of its first lines.
+    sides = [side for side in ("if", "then") if side in lines]
+    wanted = np.array([LETTER_PIXELS * max([10, *lines[side].head(12).str.len()]) + 20 for side in sides])
+    room = max(320, TABLE_PIXELS - sum(column["width"] for column in columns.values()))
+    widths = np.minimum(wanted, np.maximum(room / len(sides), room - (wanted.sum() - wanted)))
+    return columns | {
+        side: st.column_config.TextColumn(side.capitalize(), width=int(width))
+        for side, width in zip(sides, widths, strict=True)
+    }
+
+
+def _selecting(ranking: Ranking, key: str, chosen: Ranking | None) -> dict[str, Any]:
+    ticked = np.flatnonzero(ranking.positions == rule_choice.position_in(ranking, chosen)).tolist()
+
+    def choose() -> None:
+        selection = st.session_state[key]["selection"]
+        for line in [line for line, _ in selection["cells"]] or selection["rows"]:
+            rule_choice.choose(ranking.rules, int(ranking.positions[line]))
+
+    st.session_state[key] = {"selection": {"rows": ticked, "cells": []}}
+    return {"key": key, "on_select": latest(key, choose), "selection_mode": ("single-row", "single-cell")}

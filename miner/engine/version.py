@@ -1,0 +1,3 @@
+"""The release, which packaging reads too."""
+
+VERSION = "0.2.0"
