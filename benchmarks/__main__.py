@@ -5,13 +5,17 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import Any
 
-from benchmarks import interfaces, lattice, reading, segments, skyline
+from benchmarks import interfaces, lattice, reading, segments, significant, skyline
 from benchmarks.measuring import RECORDED_YARDSTICK, yardstick
 
 SECTIONS: dict[str, tuple[Any, Any]] = {
     "java": (skyline.versus_java, skyline.JAVA),
     "two-steps": (skyline.versus_two_steps, ["eisen", "mushroom", "retail"]),
     "searches": (skyline.other_search, skyline.OTHERS),
+    "kingfisher": (significant.versus_kingfisher, significant.BASKETS),
+    "pysubgroup": (significant.versus_pysubgroup, significant.CLASSES),
+    "partners": (significant.partners_versus_scipy, significant.ORDERS),
+    "chance": (significant.in_yardsticks, significant.WAITS),
     "prince": (lattice.versus_pyfim, lattice.SUPPORTS),
     "worst-case": (lattice.worst_case, [20]),
     "threshold": (lattice.threshold, ["retail", "eisen"]),

@@ -30,8 +30,10 @@ def quick_length(
     3
     """
     space = Space.of(data, ALPHA, target, antecedent, consequent)
-    quick = [length for length in range(2, LONGEST + 1) if _work(space, length) <= QUICK_WORK]
-    return max(quick, default=1)
+    length = 1
+    while length < LONGEST and _work(space, length + 1) <= QUICK_WORK:
+        length += 1
+    return length
 
 
 def _work(space: Space, length: int) -> float:
@@ -40,5 +42,7 @@ def _work(space: Space, length: int) -> float:
     conditions = space.conditions & (data.counts >= FEWEST_ROWS)
     held_by_row = comb(data.rows.count(conditions), length)
     occurrences = np.bincount(data.rows.items, held_by_row[data.rows.owners], len(data.items))
-    rules = np.minimum(occurrences[space.consequents] / FEWEST_ROWS, comb(conditions.sum(), length)).sum()
+    # The longer a rule, the more of its occurrences are one-offs that the search never reaches.
+    reached = occurrences[space.consequents] / FEWEST_ROWS ** (length - 1)
+    rules = np.minimum(reached, comb(conditions.sum(), length)).sum()
     return rules * (len(data) / BLOCK_BITS + RULE_COST)
