@@ -327,4 +327,4 @@ def test_quick_length_falls_as_rows_get_long():
     rng = np.random.default_rng(0)
     wide = miner.Dataset.from_transactions(rng.choice(1500, 300, replace=False) for _ in range(400))
     assert quick_length(miner.sample("groceries")) == quick_length(wide, antecedent=wide.items[:20]) == 3
-    assert (quick_length(wide, consequent=wide.items[:5]), quick_length(wide)) == (2, 1)
+    assert (quick_length(wide, consequent=wide.items[:50]), quick_length(wide)) == (2, 1)
