@@ -3,19 +3,7 @@
 import streamlit as st
 
 from miner.dashboard import shell
-
-PAGES = {
-    "": {
-        "rules": "Rules",
-        "patterns": "Patterns",
-        "lattice": "Lattice",
-        "compare": "Compare",
-        "data": "Data",
-        "genes": "Genes",
-        "export": "Export",
-    },
-    "More": {"method": "How it works", "thresholds": "Versus thresholds", "kept": "Kept analyses"},
-}
+from miner.dashboard.menu import PAGES
 
 
 def main() -> None:

@@ -5,6 +5,8 @@ import time
 
 from playwright.sync_api import expect
 
+from miner.dashboard.menu import PAGES
+
 expect.set_options(timeout=90_000)  # a first run compiles
 
 
@@ -31,12 +33,12 @@ class Tab:
         return self
 
     def go(self, title):
-        link = self.page.get_by_role("link", name=title, exact=True)
-        if not link.is_visible():
-            self.page.get_by_test_id("stHeader").get_by_text("More", exact=True).locator(
-                "visible=true"
-            ).click()
-        link.click()
+        header = self.page.get_by_test_id("stHeader")
+        if title in PAGES[""].values():
+            header.get_by_role("link", name=title, exact=True).click()
+        else:
+            header.get_by_text("More", exact=True).locator("visible=true").click()
+            self.page.get_by_text(title, exact=True).locator("visible=true").last.click()
         return self.settle()
 
     def press(self, text, wait=True):
@@ -87,6 +89,18 @@ class Tab:
         self.page.mouse.down()
         self.page.mouse.up()
         return self.settle()
+
+    def click_line(self, key, line):
+        """On the text of a line of a rule table, counted from 0."""
+        table = self.page.locator(f"[class*=st-key-{key}] canvas").first
+        table.scroll_into_view_if_needed()
+        box = table.bounding_box()
+        self.page.mouse.click(box["x"] + 80, box["y"] + 50 + 30 * line, delay=50)
+        return self.settle()
+
+    def lines(self, key="rule-table"):
+        """The lines of a table that are in view, as the text that a screen reader gets."""
+        return self.page.locator(f"[class*=st-key-{key}] table tbody tr")
 
     def download(self, label, folder):
         with self.page.expect_download(timeout=90_000) as download:

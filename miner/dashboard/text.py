@@ -9,14 +9,15 @@ STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.2rem 2rem 3rem; max-width: 1600px; }
 [data-testid="stSidebarHeader"] { height: 1rem; margin-bottom: 0; align-items: flex-start; }
 [data-testid="stSidebarUserContent"] [data-testid="stVerticalBlock"] { gap: 0.7rem; }
-[data-testid="stMainBlockContainer"] h1 { padding: 0.2rem 0 0.3rem; }
+[data-testid="stMainBlockContainer"] h1:not(.title) { padding: 0.2rem 0 0.9rem; }
 [data-testid="stCaptionContainer"] { opacity: 0.8; }
 .notice { padding: 0.55rem 0.9rem; border-radius: 0.5rem; border-left: 4px solid var(--hue);
   background: color-mix(in srgb, var(--hue) 12%, transparent); overflow-wrap: anywhere; }
 .notice.info { --hue: #2B8CCB; } .notice.rule { --hue: #E69F00; font-size: 1.05rem; }
 .notice.warning { --hue: #CC79A7; } .notice.error { --hue: #D55E00; }
 .st-key-address, div:has(> .st-key-address) { display: none; }
-.title { font-size: 1.7rem; font-weight: 700; line-height: 1.2; margin: 0; overflow-wrap: anywhere; }
+.title { font-size: 1.7rem; font-weight: 700; line-height: 1.2; margin: 0; padding: 0.2rem 0 0;
+  overflow-wrap: anywhere; }
 [data-testid="stMainBlockContainer"] > [data-testid="stVerticalBlock"] { gap: 0.6rem; }
 .brand { font-size: 0.875rem; } .brand b { font-size: 1.4rem; margin-right: 0.4rem; }
 .aside { font-size: 0.875rem; opacity: 0.8; overflow-wrap: anywhere; }
