@@ -17,7 +17,7 @@ show_toolbar(answer)
 
 rule, expert = rule_choice.chosen(answer), st.session_state.get("expert columns", False)
 if answer.listed:
-    show_rules(answer.listed, "rule-table", rule, expert=expert, rows=5 if answer.question == "group" else 7)
+    show_rules(answer.listed, "rule-table", rule, expert=expert)
 if answer.settings["focus"] is not None and answer.question == "partners":
     item = answer.data.label(answer.settings["focus"])
     if not answer.listed:

@@ -30,7 +30,8 @@ CASES = {
         "least_lift": 1.6,
         "order": "count",
     },
-    "findings --sample groceries --question mr_lift --without group:drinks --include-any *cheese ham --depth 2": {
+    "findings --sample groceries --question mr_lift "
+    "--without group:drinks --include-any *cheese ham --depth 2": {
         "sample": "groceries",
         "question": "mr_lift",
         "without": ["group:drinks"],
@@ -59,7 +60,8 @@ CASES = {
         "file": "titanic.csv",
         "class_segment": "status=first,second",
     },
-    "findings titanic.csv --question ms --class-item sex=female --without sex=* --random-values 3 --all-rules": {
+    "findings titanic.csv --question ms --class-item sex=female "
+    "--without sex=* --random-values 3 --all-rules": {
         "file": "titanic.csv",
         "question": "ms",
         "class_item": "sex=female",
@@ -79,7 +81,8 @@ CASES = {
         "class_rows": CHAPERONES,
     },
     "findings --sample yeast --question surprising": {"sample": "yeast", "question": "surprising"},
-    "rules mushroom.csv.gz --class-column Class --target edible --measures support growth_rate --class-rules --steps growth_rate=2 --min-support 5%": {
+    "rules mushroom.csv.gz --class-column Class --target edible --measures support growth_rate "
+    "--class-rules --steps growth_rate=2 --min-support 5%": {
         "file": "mushroom.csv.gz",
         "class_column": "Class",
         "question": "own",
@@ -135,7 +138,7 @@ def as_csv(result):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("line", CASES)
+@pytest.mark.parametrize("line", CASES, ids=range(len(CASES)))
 def test_every_way_to_run_it_agrees(line, tmp_path, capsysbinary, monkeypatch):
     analysis = Analysis(**CASES[line])
     answer = analysis.run()

@@ -1,5 +1,8 @@
 import json
+import subprocess
+import sys
 from io import BytesIO
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -7,6 +10,7 @@ import pytest
 import miner
 from benchmarks.server import ROOT
 from miner.cli import main
+from miner.rules import sky4mnr
 
 
 @pytest.fixture
@@ -100,8 +104,13 @@ def test_a_time_limit_says_so(run):
         ("rules prince.csv --include Z", "no item 'Z'"),
         ("rules prince.csv --measures speed", "no measure 'speed'"),
         ("rules prince.csv --steps area", "step"),
+        ("rules prince.csv --format graphml", "Only the lattice"),
+        ("rules prince.csv --save nowhere/a.skyminer", "cannot be written"),
+        ("run prince.csv", "not a saved analysis"),
+        ("significant prince.csv --target yes", "no classes"),
+        ("findings prince.csv --question worth", "prices"),
         ("rules prince.csv --slim goslim_yeast", "--slim needs"),
-        ("rules prince.csv --random-values -1", "seed"),
+        ("rules prince.csv --random-values -1", "0 or more"),
         ("lattice prince.csv --min-support 6", "from 1 to 5"),
     ],
 )
@@ -109,3 +118,30 @@ def test_errors_exit_with_two(run, line, message):
     output, errors = run(line, status=2)
     assert not output
     assert message in errors
+
+
+def test_flags_take_what_python_takes(run, tmp_path):
+    flags = "titanic.csv --without sex=* --class-item sex=female --measures support growth_rate"
+    assert "sex=" not in run(f"patterns {flags}")[0].decode()
+    assert len(table(run("significant titanic.csv --class-column -1 --target yes"))) == len(
+        miner.significant_rules(miner.sample("titanic"), "yes")
+    )
+    (tmp_path / "orders.csv").write_text("Order,Product,Qty\n1,tea,1\n1,jam,-1\n2,oat,1\n")
+    sizes = [len(table(run(f"patterns {tmp_path}/orders.csv{flag}"))) for flag in ("", " --quantity False")]
+    assert sizes == [0, 1]
+
+
+def test_too_many_rules_are_capped_and_not_thrown_away(run, monkeypatch):
+    monkeypatch.setattr(sky4mnr, "MOST_RULES", 100)
+    output = run("rules mushroom.csv.gz --depth 5")
+    assert 0 < len(table(output)) <= 100
+    assert "only those with at most" in output[1]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_a_sentence():
+    with open("/dev/full", "wb") as full:
+        command = [sys.executable, "-m", "miner", "partners", "--sample", "groceries"]
+        ended = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, cwd=ROOT)
+    assert ended.returncode == 2
+    assert ended.stderr.endswith("skyminer: The output cannot be written (No space left on device).\n")

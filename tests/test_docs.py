@@ -22,9 +22,17 @@ def found(pattern):
     ]
 
 
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    """It has the samples, as a checkout does, and takes the files that examples write."""
+    folder = tmp_path_factory.mktemp("examples")
+    (folder / "sample_data").symlink_to(ROOT / "sample_data")
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def in_the_checkout(monkeypatch):
-    monkeypatch.chdir(ROOT)
+def in_the_folder(folder, monkeypatch):
+    monkeypatch.chdir(folder)
 
 
 @pytest.mark.parametrize(("page", "code"), found(r"^```python\n(.*?)^```"))
@@ -32,7 +40,7 @@ def test_python_examples(page, code):
     exec(compile(code, str(page), "exec"), {})
 
 
-@pytest.mark.parametrize(("page", "line"), found(r"^skyminer ((?:patterns|rules|lattice) [^\n]*)"))
+@pytest.mark.parametrize(("page", "line"), found(r"^skyminer ([a-z]+ [^\n]*)"))
 def test_command_examples(page, line, capsysbinary):
     assert main(shlex.split(line, comments=True)) == 0
     assert capsysbinary.readouterr().out.count(b"\n") > 1

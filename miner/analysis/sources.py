@@ -1,6 +1,7 @@
 """An analysis gets another source: the same files read in another way, next week's export, or other data."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,32 +32,37 @@ def with_source(before: Analysis, old_data: Dataset | None, source: Mapping[str,
     fresh = Analysis(**source)
     old_files, files = ({file.checksum for file in each.files(MAIN_FILES)} for each in (before, fresh))
     has_same_files = bool(old_files) and old_files <= files
-    is_bare = fresh.source.keys() <= {*MAIN_FILES}  # nothing was said about how to read it
-
-    # A file that comes with no word on its reading is first tried as the last one was read.
-    readings = [fresh.source]
     corrections = {
         name: value for name, value in before.source.items() if name not in (*MAIN_FILES, "sample")
     }
-    if is_bare and corrections and not has_same_files:
-        readings.insert(0, corrections | fresh.source)
-    for reading in readings:
-        carried = before.replace(**dict.fromkeys(before.source) | reading)
-        try:
-            loaded = read(carried)
-        except MinerError:
-            if reading is readings[-1]:
-                raise
-            continue
-        if has_same_files or _is_same_kind(before, old_data, loaded.data):
-            lost = [
-                OPTIONS[name].title
-                for name in corrections
-                if name not in reading and is_bare and not has_same_files
-            ]
-            carried, _, dropped = fitted(_asking_about_new_class(before, carried), loaded)
-            return Opened(carried, loaded, has_same_files, True, lost + dropped)
-    return Opened(fresh, loaded, False, False, [])
+    is_upload = not set(before.files(MAIN_FILES)) & set(fresh.files(MAIN_FILES))  # and not a correction
+
+    # An upload that comes with no word on its reading is first tried as the last file was read.
+    if is_upload and corrections and fresh.source.keys() <= set(MAIN_FILES):
+        with suppress(MinerError):
+            loaded = read(alike := before.replace(**dict.fromkeys(MAIN_FILES) | fresh.source))
+            if has_same_files or _is_same_kind(before, old_data, loaded.data):
+                return _carried(before, alike, loaded, has_same_files, [])
+        lost = [OPTIONS[name].title for name in corrections]
+    else:
+        lost = []
+    loaded = read(fresh)
+    if has_same_files or _is_same_kind(before, old_data, loaded.data):
+        return _carried(
+            before,
+            before.replace(**dict.fromkeys(before.source) | fresh.source),
+            loaded,
+            has_same_files,
+            lost,
+        )
+    return Opened(fresh, loaded, has_same_files=False, is_carried=False, dropped=[])
+
+
+def _carried(
+    before: Analysis, changed: Analysis, loaded: Stage, has_same_files: bool, lost: list[str]
+) -> Opened:
+    settings, _, dropped = fitted(_asking_about_new_class(before, changed), loaded)
+    return Opened(settings, loaded, has_same_files, is_carried=True, dropped=lost + dropped)
 
 
 def _is_same_kind(before: Analysis, old: Dataset | None, new: Dataset) -> bool:

@@ -8,9 +8,6 @@ from miner.rules.evidence import share_covered
 from miner.rules.ranking import Ranking
 from miner.rules.significant import SignificantRules
 
-MOST_NAMED_DRIVERS = 3
-MOST_NAMED_ITEMS = 3  # on a side of a rule that a sentence names
-
 
 def _sound(answer: Answer) -> Ranking:
     """Every rule that beats chance, whatever the filter."""
@@ -69,18 +66,17 @@ def _tried(answer: Answer, sound: Ranking) -> str:
 
 
 def _group(answer: Answer, sound: Ranking) -> list[str]:
-    main, noun = drivers(sound), answer.data.row_noun
+    main = drivers(sound)
     if not main:
         return [_tried(answer, sound)]
-    names = main.head(MOST_NAMED_DRIVERS).in_words(MOST_NAMED_ITEMS)["if"].tolist()
-    if len(main) > len(names):
-        names.append(f"{len(main) - len(names):,} more")
     inside, outside = share_covered(main.in_order())
-    sentences = [
-        f"The main driver{'s are' if len(main) > 1 else ' is'} {'; '.join(names)}. "
-        f"{'Between them they cover' if len(main) > 1 else 'It covers'} {percent(inside)} of the group, and "
-        f"{percent(outside)} of the other {noun}."
-    ]
+    first = main.head(1).in_words()["if"].iloc[0]
+    subject = (
+        f"{len(main):,} drivers, led by {first}, together cover"
+        if len(main) > 1
+        else f"The driver is {first}. It covers"
+    )
+    sentences = [f"{subject} {percent(inside)} of the group, and {percent(outside)} of the others."]
     singles = sound.where(sound.table["length"] == 1).sorted_by("confidence")
     surest = ""
     if singles:

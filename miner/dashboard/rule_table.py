@@ -35,7 +35,7 @@ def show_rules(
     chosen: Ranking | None = None,
     *,
     expert: bool = False,
-    rows: int = 7,
+    rows: int = 6,
 ) -> None:
     """The first lines of the `ranking`.
 
@@ -47,13 +47,14 @@ def show_rules(
     lines = rule_lines(first, expert)
     shares = lines.columns.intersection(SHARES)
     lines[shares] *= 100
+    in_view = max(1, len(lines)) if len(lines) <= rows else rows + 0.5  # half a line shows that more follow
     st.dataframe(
         lines,
         hide_index=True,
         column_config=_columns(first, lines),
         placeholder="",
         row_height=ROW_PIXELS,
-        height=HEADER_PIXELS + ROW_PIXELS * max(1, min(rows, len(lines))),
+        height=HEADER_PIXELS + int(ROW_PIXELS * in_view),
         **({} if key is None else _selecting(first, key, chosen)),
     )
     widgets.say_if_cut(len(first), len(ranking), "rules")

@@ -7,7 +7,6 @@ import pandas as pd
 from pandas.api.types import is_float_dtype
 
 from miner.engine.itemsets import Itemsets
-from miner.model.chance import ALPHA
 from miner.model.results import Result, Spelling
 from miner.model.rules import Rules
 from miner.rules.ranking import Ranking
@@ -73,7 +72,6 @@ def _labelled(batch: Result, spell: Spelling) -> pd.DataFrame:
     if isinstance(batch, Ranking):
         batch = batch.in_order()
     if isinstance(batch, Rules):
-        frame["beats_chance"] = frame["p_adjusted"] <= ALPHA
         if batch.target is not None:
             frame["consequents"] = _class_as_item(batch, spell)
             frame["class"] = data.class_name

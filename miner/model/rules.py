@@ -12,7 +12,7 @@ from miner.engine.errors import MinerError
 from miner.engine.itemsets import Itemsets
 from miner.engine.pareto import undominated
 from miner.model.aligning import renumbered, with_items_of, with_ontology_of
-from miner.model.chance import as_probability, log_ways, supports_among
+from miner.model.chance import ALPHA, as_probability, log_ways, supports_among
 from miner.model.covers import supports
 from miner.model.dataset import Dataset, check_dataset
 from miner.model.fisher import log_lower_tails, log_upper_tails
@@ -117,11 +117,13 @@ class Rules(Result):
     def statistics(self) -> pd.DataFrame:
         """The numeric columns of `to_frame`, which are cheap even where the itemsets are not."""
         left, right = self.antecedent_counts, self.consequent_counts
+        p_adjusted = as_probability(self.log_p_adjusted)
         return pd.DataFrame(
             {
                 **rule_measures(self.counts, left, right, self.row_count),
                 "p_value": np.exp(self.log_p_value),
-                "p_adjusted": as_probability(self.log_p_adjusted),
+                "p_adjusted": p_adjusted,
+                "beats_chance": p_adjusted <= ALPHA,
                 "antecedent_count": left,
                 "consequent_count": right,
             }

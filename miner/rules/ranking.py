@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from miner.engine.checks import Names
-from miner.model.chance import ALPHA
 from miner.model.results import Result, Spelling
 from miner.model.rules import Rules
 from miner.model.words import class_text, in_words
@@ -29,7 +28,6 @@ class Ranking(Result):
     def of(cls, rules: Rules) -> "Ranking":
         """All of these `rules`, the strongest evidence first."""
         table = rules.statistics()
-        table["beats_chance"] = table["p_adjusted"] <= ALPHA
         table["usual_rate"] = table["consequent_count"] / rules.row_count
         table["evidence"] = -rules.log_p_adjusted.round(EVIDENCE_DECIMALS)
         table["length"] = sum(rules.marked_per_side(np.ones(len(rules.data.items), bool)))
