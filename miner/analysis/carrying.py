@@ -13,6 +13,7 @@ from miner.engine.checks import support_rows
 from miner.engine.errors import MinerError
 from miner.model.categories import categories_of
 from miner.model.dataset import Dataset
+from miner.rules.across import SIMILAR_NAMES
 
 S = TypeVar("S", bound=Settings)
 
@@ -68,7 +69,7 @@ def _tests(data: Dataset) -> dict[str, Callable[[Any], Any]]:
         ("min_support", "lattice_support"): lambda support: support_rows(support, len(data)),
         ("target",): lambda label: label in labels,
         ("measures",): lambda measure: measure.partition(":")[2] in columns,
-        ("across",): lambda column: len(categories_of(data, column)),
+        ("across",): lambda column: column == SIMILAR_NAMES or len(categories_of(data, column)),
         ("question",): lambda question: is_answerable(question, data),
     }
     return {name: test for names, test in tests.items() for name in names}

@@ -122,7 +122,9 @@ VIEW = (
     _count("least_count", "Fewest rows", "List only the rules that this many rows follow."),
     Option("least_percent", "number", "How often, at least (%)", "The least confidence.", least=0, most=100),
     Option("least_lift", "number", "Times the usual, at least", "The least lift.", least=0),
-    Option("across", "text", "Only across", "Hide the rules within one category of this column."),
+    Option(
+        "across", "text", "Only across", "Hide rules within a category of this column, or “similar names”."
+    ),
     Option("order", "text", "Sort by", "Left open, the question decides.", choices=ORDERS),
 )
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from miner.analysis.options import GROUP
 from miner.analysis.questions import natural_target
-from miner.dashboard import controls, state
+from miner.dashboard import controls, segment_picker, state
 from miner.model.dataset import Dataset
 from miner.model.words import class_text
 
@@ -23,10 +23,14 @@ def choose_group(data: Dataset, is_optional: bool) -> None:
     ways: dict[str, dict[str, Any]] = {class_text(data, label): {"target": label} for label in labels}
     if is_optional and not labels:
         ways["No group"] = {}
+    if segment_picker.subjects(data):
+        ways[f"A segment of the {data.row_noun}"] = {"class_segment": segment_picker.first_segment(data)}
     ways[f"The {data.row_noun} with an item"] = {"class_item": data.items[data.commonest(1)[0]]}
     ways[f"A pasted list of {data.row_noun}"] = {"class_rows": []}
 
     made_by = analysis.given(GROUP).keys() - {"target"}
+    if not made_by and segment_picker.pending("class_segment") in segment_picker.subjects(data):
+        made_by = {"class_segment"}  # its last value was removed, to choose another
     target = {"target": analysis["target"] or natural_target(data)}
     matching = (
         title for title, way in ways.items() if (way.keys() == made_by if made_by else way in (target, {}))
@@ -36,16 +40,21 @@ def choose_group(data: Dataset, is_optional: bool) -> None:
         ways,
         index=None,
         placeholder=f"Which {data.row_noun}?",
-        **controls.showing(
-            "group", next(matching, None), lambda way: state.change(**NO_GROUP | ways.get(way, {}))
-        ),
+        **controls.showing("group", next(matching, None), lambda way: _start_group(ways.get(way, {}))),
     )
+    if "class_segment" in made_by:
+        segment_picker.pick_option("class_segment", data, label="Chosen by")
     if analysis["class_item"] is not None:
         controls.item("class_item")
     if analysis["class_rows"] is not None:
         _name_list("class_rows", data)
         if data.genes:
             _name_list("background", data, placeholder="Optional: all the genes that could have been listed")
+
+
+def _start_group(settings: dict[str, Any]) -> None:
+    segment_picker.set_pending("class_segment", None)
+    state.change(**NO_GROUP | settings)
 
 
 def _name_list(name: str, data: Dataset, placeholder: str = "One a line, or with commas") -> None:

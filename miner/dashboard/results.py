@@ -34,6 +34,14 @@ def named() -> Stage:
     return remembered("named", analysis.key(NAMED), lambda: name_items(analysis, loaded))
 
 
+def unrolled() -> Stage:
+    """The data with its lookup table, but as single items whatever the level."""
+    analysis, loaded = state.analysis().replace(level=None), state.loaded()
+    if state.analysis()["level"] is None:
+        return named()
+    return remembered("unrolled", analysis.key(NAMED), lambda: name_items(analysis, loaded))
+
+
 def question() -> str:
     return question_of(state.analysis(), named().data)
 

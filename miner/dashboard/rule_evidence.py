@@ -9,12 +9,15 @@ from miner.analysis.answer import Answer
 from miner.analysis.glossary import describe
 from miner.analysis.summary import verdict
 from miner.dashboard import widgets
+from miner.dashboard.rule_steadiness import show_steadiness
 from miner.dashboard.rule_table import show_rules
-from miner.dashboard.text import aside, links
+from miner.dashboard.segment_picker import subjects
+from miner.dashboard.text import aside, links, notice
 from miner.genes.links import item_url
 from miner.model.words import listing, number
 from miner.rules.evidence import Evidence
 from miner.rules.ranking import Ranking
+from miner.rules.steadiness import Steadiness
 
 MOST_NAMED_ITEMS = 200
 MOST_LINKS = 30
@@ -32,6 +35,9 @@ def show_evidence(answer: Answer, rule: Ranking, evidence: Evidence) -> None:
         f"If {listing(data, evidence.antecedent, MOST_NAMED_ITEMS)}, then {evidence.then(MOST_NAMED_ITEMS)}."
     )
     aside(evidence.rates(), verdict(rule), _origin(answer, rule))
+    steadiness = Steadiness(data, evidence.left, evidence.right)
+    if warnings := steadiness.warnings():
+        notice(" ".join(["Not steady.", *warnings]), "warning")
     if pages := {data.label(item): url for item in evidence.items[:MOST_LINKS] if (url := item_url(item))}:
         links(pages)
 
@@ -41,6 +47,8 @@ def show_evidence(answer: Answer, rule: Ranking, evidence: Evidence) -> None:
         f"{noun} that follow it": lambda: widgets.rows_to_read(data, evidence.following, "following"),
         f"{noun} that break it": lambda: widgets.rows_to_read(data, evidence.breaking, "breaking"),
     }
+    if subjects(data):
+        tabs["Is it steady?"] = lambda: show_steadiness(steadiness)
     if answer.sky is not None:
         tabs[f"Rules on the same {data.row_noun}"] = lambda: _kin(answer, rule)
     for tab, show in zip(

@@ -8,8 +8,8 @@ from miner.analysis.options import OPTIONS
 from miner.analysis.questions import QUESTIONS
 from miner.dashboard import controls, state, widgets
 from miner.dashboard.text import notice
-from miner.model.categories import levels
 from miner.model.words import counted
+from miner.rules.across import across_choices
 
 
 def show_toolbar(answer: Answer) -> None:
@@ -63,7 +63,7 @@ def _filter_menu(answer: Answer) -> None:
         with right:
             controls.control("least_percent", step=5.0, format="%g", help=None)
             controls.control("order", placeholder="Best first", help=None)
-        if columns := levels(answer.data):
+        if columns := across_choices(answer.data):
             st.selectbox(
                 "Only across categories",
                 list(dict.fromkeys([*columns, *filter(None, [answer.settings["across"]])])),

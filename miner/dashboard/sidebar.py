@@ -9,6 +9,7 @@ from miner.analysis.questions import BY_MEASURES, QUESTIONS, has_conditions, is_
 from miner.dashboard import controls, results, state
 from miner.dashboard.expert import show_expert_options
 from miner.dashboard.group import choose_group
+from miner.dashboard.narrowing import show_narrowing
 from miner.dashboard.text import aside
 from miner.engine.errors import MinerError
 from miner.model.dataset import Dataset
@@ -35,6 +36,7 @@ def show_size(data: Dataset) -> None:
 
 def show_settings(data: Dataset) -> None:
     """Each widget needs only the named `data`, so a mistake in one hides no other."""
+    show_narrowing(data)
     question = results.question()
     _choose_question(data, question)
     measures = measures_of(state.analysis(), question, data)

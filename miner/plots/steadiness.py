@@ -3,10 +3,10 @@
 import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
-from scipy.stats import beta
 
 from miner.model.words import singular
 from miner.plots.style import BLUE, FAINT, GREY, figure, plain
+from miner.rules.evidence import share_interval
 from miner.rules.steadiness import Steadiness
 
 MOST_LINES = 12
@@ -64,10 +64,8 @@ def segment_plot(table: pd.DataFrame, noun: str) -> go.Figure:
 
 
 def _points(table: pd.DataFrame, axis: str) -> dict:
-    """Markers with Clopper and Pearson's 95% intervals, so that 1 of 2 does not look like 500 of 1,000."""
-    count, misses = table["count"], table["given"] - table["count"]
-    low = pd.Series(beta.ppf(0.025, count, misses + 1), table.index).fillna(0)
-    high = pd.Series(beta.ppf(0.975, count + 1, misses), table.index).fillna(1)
+    """Markers with their intervals, so that 1 of 2 does not look like 500 of 1,000."""
+    low, high = share_interval(table["count"], table["given"] - table["count"])
     lengths = {"array": high - table["confidence"], "arrayminus": table["confidence"] - low}
     return {"marker": {"color": BLUE, "size": 8}, f"error_{axis}": lengths | {"color": FAINT, "width": 0}}
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
 from miner.model.chance import ALPHA, classed_rows
@@ -67,10 +68,8 @@ class Evidence:
         )
 
     def interval(self) -> tuple[float, float]:
-        """The Clopper-Pearson 95% interval of the confidence. It does not allow for the search."""
-        hits, misses = len(self.following), len(self.breaking)
-        low = betaincinv(hits, misses + 1, ALPHA / 2) if hits else 0.0
-        high = betaincinv(hits + 1, misses, 1 - ALPHA / 2) if misses else 1.0
+        """The 95% interval of the confidence. It does not allow for the search."""
+        low, high = share_interval(len(self.following), len(self.breaking))
         return float(low), float(high)
 
     def rates(self) -> str:
@@ -95,6 +94,15 @@ class Evidence:
             lacking = self.right[others & ~self.left]
             lines.append((self.data.label(item), self.confidence, lacking.mean(), len(lacking)))
         return pd.DataFrame(lines, columns=["condition", "with", "without", "count_without"])
+
+
+def share_interval(hits: ArrayLike, misses: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """The ends of Clopper and Pearson's 95% interval for the share of `hits` among them and the `misses`."""
+    low, high = (
+        betaincinv(hits, np.add(misses, 1), ALPHA / 2),
+        betaincinv(np.add(hits, 1), misses, 1 - ALPHA / 2),
+    )
+    return np.where(hits, low, 0.0), np.where(misses, high, 1.0)
 
 
 def share_covered(rules: Rules) -> tuple[float, float]:

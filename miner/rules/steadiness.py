@@ -40,17 +40,15 @@ class Steadiness:
 
     data: the rule's data.
     left, right: a flag per row, set where it holds the antecedent, and the consequent.
-    taking_part: a flag per row, where some are to be left out, as rows with no class are from a class rule.
     """
 
     data: Dataset
     left: np.ndarray
     right: np.ndarray
-    taking_part: np.ndarray | bool = True
 
     @cached_property
     def _both(self) -> np.ndarray:
-        return self.left & self.right & self.taking_part
+        return self.left & self.right
 
     @cached_property
     def dates(self) -> pd.Series | None:
@@ -111,7 +109,7 @@ class Steadiness:
         )
 
     def _counted(self, codes: np.ndarray, names: pd.Index) -> pd.DataFrame:
-        known = (codes >= 0) & self.taking_part
+        known = codes >= 0
         rows, given, then, count = (
             np.bincount(codes[known & flags], minlength=len(names))
             for flags in (known, self.left, self.right, self._both)
