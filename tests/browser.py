@@ -10,6 +10,11 @@ from miner.dashboard.menu import PAGES
 expect.set_options(timeout=90_000)  # a first run compiles
 
 
+def write_baskets(path, rows):
+    path.write_text("".join(",".join(row) + "\n" for row in rows))
+    return path
+
+
 class Tab:
     def __init__(self, context, url):
         self.page, self.url = context.new_page(), url
@@ -32,13 +37,17 @@ class Tab:
         assert not self.page.get_by_test_id("stException").count()
         return self
 
-    def go(self, title):
+    def go(self, title, wait=True):
         header = self.page.get_by_test_id("stHeader")
         if title in PAGES[""].values():
             header.get_by_role("link", name=title, exact=True).click()
         else:
             header.get_by_text("More", exact=True).locator("visible=true").click()
             self.page.get_by_text(title, exact=True).locator("visible=true").last.click()
+        return self.settle() if wait else self
+
+    def escape(self):
+        self.page.keyboard.press("Escape")
         return self.settle()
 
     def press(self, text, wait=True):
@@ -58,11 +67,11 @@ class Tab:
         self.page.keyboard.press("Escape")
         return self.settle()
 
-    def type(self, label, text):
+    def type(self, label, text, wait=True):
         field = self.page.get_by_label(label, exact=True).locator("visible=true").last
         field.fill(str(text))
         field.blur()
-        return self.settle()
+        return self.settle() if wait else self
 
     def upload(self, key, *files):
         widget = self.page.locator(f"[class*=st-key-{key}-upload]")

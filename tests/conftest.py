@@ -36,6 +36,12 @@ def server(chromium, tmp_path_factory):
 
 
 @pytest.fixture
+def own_server(chromium, tmp_path):
+    """Starts a server with these flags, for this test alone. Its store is `tmp_path / "store"`."""
+    return lambda *flags, **keywords: serve([*STREAMLIT, *flags], ROOT, tmp_path / "log", **keywords)
+
+
+@pytest.fixture
 def tab(context, server):
     return Tab(context, server[0])
 
