@@ -1,35 +1,62 @@
-import pandas as pd
+from collections.abc import Callable
+
 import streamlit as st
 
-from miner.dashboard import shell, widgets
-from miner.dashboard.gene_reader import show_upload
-from miner.dashboard.overview import show_summary
-from miner.plots.data import cutoff_plot
+from miner.dashboard import gene_draft, gene_reading, state
+from miner.dashboard.gene_list import show_list_form
+from miner.dashboard.gene_reader import show_uploads
+from miner.dashboard.gene_summary import show_summary
+from miner.dashboard.text import aside
+from miner.engine.errors import MinerError
 
-pick = shell.pickers()
-data = pick.data
 st.title("Open gene data", anchor=False)
 st.caption(
-    "Each gene becomes a row. Its items are its annotations, and the conditions in which it is over- or "
-    "under-expressed. Give a matrix, annotations, or both."
+    "Give expression and annotations to see which terms explain each condition. "
+    "For a list of genes, annotations are enough."
 )
-show_upload()
-if data.row_noun != "genes":
-    st.info(
-        "The data in use is not about genes. Read your files above, or pick Yeast in the sidebar's Data menu."
-    )
-    st.stop()
+show_uploads()
 
-show_summary()
-if unmatched := data.reading.get("unmatched"):
-    with st.expander(f"Genes that found no match ({len(unmatched):,})"):
-        st.dataframe(pd.DataFrame({"gene": unmatched}), hide_index=True)
-if data.expression is not None and data.cutoffs is not None:
-    st.header("Cut-offs", anchor=False)
-    conditions = list(data.expression)
-    label = f"Conditions to draw, of {len(conditions):,}"
-    if drawn := st.multiselect(
-        label, conditions, max_selections=24, select_all=False, **pick.kept("conditions", conditions[:8])
-    ):
-        widgets.plot(cutoff_plot(data.expression, data.cutoffs, drawn), "cutoffs")
-        st.caption("Each histogram counts genes by their value. A gene gets an item only beyond a line.")
+try:
+    in_use = state.loaded().data
+except MinerError:  # it was saved without its files, which can be given here
+    in_use = None
+source, is_read = gene_draft.source(), gene_draft.pending() is None
+data = in_use if in_use is not None and in_use.genes and is_read else None
+# The menus list what the files held when they last could be read.
+reading = (
+    in_use.reading
+    if in_use is not None and state.analysis().source.keys() & {"expression", "annotations"}
+    else {}
+)
+if data is None and not source:
+    st.button("Try it on yeast under heat shock", on_click=state.open_sample, args=("yeast",))
+    st.stop()
+with st.container():
+    if data is not None:
+        show_summary(data)
+
+
+def show_expression() -> None:
+    if source.get("expression"):
+        gene_reading.show_expression_options(reading)
+    if data is not None:
+        gene_reading.show_cutoffs(data)
+
+
+tabs: dict[str, Callable[[], None]] = {}
+if source.get("expression") or (data is not None and data.expression is not None):
+    tabs["Cut-offs and columns"] = show_expression
+if source.get("expression") and ("scale" in reading or not reading.get("expression")):
+    tabs["Sample groups"] = lambda: gene_reading.show_groups(reading)
+if data is not None and data.genes and data.genes.from_files:
+    tabs["Gene list"] = lambda: show_list_form(data)
+if source:
+    tabs["Gene names"] = lambda: gene_reading.show_matching(reading if is_read else {})
+if source.get("annotations"):
+    tabs["GO filters"] = lambda: gene_reading.show_annotation_options(reading)
+if data is not None:
+    tabs["What was done"] = lambda: aside(*data.notes, state.analysis().credit)
+for tab, show in zip(st.tabs(list(tabs), key="gene tab", on_change="rerun"), tabs.values(), strict=True):
+    if tab.open:
+        with tab:
+            show()

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from miner.analysis import summary
-from miner.dashboard import results, rule_choice
+from miner.dashboard import gene_views, results, rule_choice
 from miner.dashboard.rule_evidence import show_evidence
 from miner.dashboard.rule_filter import show_toolbar
 from miner.dashboard.rule_plots import show_pictures
@@ -16,6 +16,10 @@ aside(*summary.lead(answer))
 show_toolbar(answer)
 
 rule, expert = rule_choice.chosen(answer), st.session_state.get("expert columns", False)
+if rule is not None and gene_views.is_enrichment(answer):
+    gene_views.show_enrichment(answer, rule, evidence := Evidence.of(rule.rules, rule.positions[0]), expert)
+    show_evidence(answer, rule, evidence)
+    st.stop()
 if answer.listed:
     show_rules(answer.listed, "rule-table", rule, expert=expert)
 if answer.settings["focus"] is not None and answer.question == "partners":

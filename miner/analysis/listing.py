@@ -50,9 +50,12 @@ def findings(settings: Settings, question: str, rules: Ranking) -> Ranking:
         return rules
     if question != "group":
         return rules.where(table["driver"])
+    # An enrichment table lists every single term, the strongest first.
+    is_enrichment = rules.data.genes is not None
+    worth_reading = table["best"] | (is_enrichment & (table["length"] == 1))
     if settings["order"] is not None:
-        return rules.where(table["driver"] | table["best"])
-    best = rules.where(table["best"] & ~table["driver"]).sorted_by("count")
+        return rules.where(table["driver"] | worth_reading)
+    best = rules.where(worth_reading & ~table["driver"]).sorted_by("evidence" if is_enrichment else "count")
     return rules.take(table.index.get_indexer(np.concatenate([drivers(rules).positions, best.positions])))
 
 

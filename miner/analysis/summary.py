@@ -2,11 +2,14 @@
 
 from miner.analysis.answer import Answer
 from miner.analysis.listing import drivers
+from miner.genes.choosing import conditions_of
 from miner.model.chance import ALPHA
 from miner.model.words import class_text, counted, number, percent
 from miner.rules.evidence import share_covered
 from miner.rules.ranking import Ranking
 from miner.rules.significant import SignificantRules
+
+MOST_NAMED_DRIVERS = 3
 
 
 def _sound(answer: Answer) -> Ranking:
@@ -27,19 +30,39 @@ def headline(answer: Answer) -> str:
     if answer.question == "worth":
         return f"{counted(len(sound), 'bundles')}, the most valuable first"
     if answer.question == "conditions":
-        explained = len(set(sound.in_order().consequents.items.tolist()))
-        return f"What explains {counted(explained, 'changes')} in expression"
+        explained = conditions_of(answer.data, _consequents(sound))
+        return (
+            f"What explains {explained[0] if len(explained) == 1 else counted(len(explained), 'conditions')}"
+        )
     findings = len(sound.findings()) if answer.sky is not None else int(sound.table["driver"].sum())
     return f"{counted(findings, 'findings')} that beat{'s' * (findings == 1)} chance"
 
 
 def lead(answer: Answer) -> list[str]:
     """What to know before reading the table."""
+    return [*_result(answer), *_background(answer)]
+
+
+def _background(answer: Answer) -> list[str]:
+    """What genes are compared with, and which terms were tested."""
+    data, least, most = answer.data, answer.settings["min_term_size"], answer.settings["max_term_size"]
+    if not (data.genes and data.genes.from_files):
+        return []
+    words = f"The background is the {counted(len(data), 'genes')} {data.genes.background}"
+    if answer.rules.target is not None:
+        words += f"; the group has {data.in_class(answer.rules.target).sum():,}"
+    sizes = f"{least or 1:,} to {most:,}" if most else f"at least {least or 1:,}"
+    return [f"{words}." + (f" Terms of {sizes} genes are used." if least or most else "")]
+
+
+def _result(answer: Answer) -> list[str]:
     sound = _sound(answer)
     if not sound:
         return [_nothing(answer), _advice(answer)]
     if answer.question == "group":
         return _group(answer, sound)
+    if answer.question == "conditions":
+        return [f"{_main_terms(sound)} {_tried(answer, sound)}"]
     if answer.question == "partners":
         meet = "less" if answer.rules.avoid else "more"
         return [
@@ -57,9 +80,25 @@ def lead(answer: Answer) -> list[str]:
     return [f"{_tried(answer, sound)} The findings are the few distinct explanations among them."]
 
 
+def _consequents(rules: Ranking) -> list[str]:
+    """Per line, the item that a significant rule leads to."""
+    return [rules.data.items[item] for item in rules.in_order().consequents.items]
+
+
+def _main_terms(sound: Ranking) -> str:
+    """The strongest drivers in each direction."""
+    main = sound.where(sound.table["driver"])
+    sentences = []
+    for word, side in (("Up", "_over"), ("Down", "_under")):
+        if rules := main.where([item.endswith(side) for item in _consequents(main)]):
+            terms = rules.in_words()["if"].unique()[:MOST_NAMED_DRIVERS]
+            sentences.append(f"{word}: {'; '.join(terms)}.")
+    return " ".join(sentences)
+
+
 def _tried(answer: Answer, sound: Ranking) -> str:
     assert isinstance(answer.rules, SignificantRules)
-    longest = counted(answer.max_antecedent or 1, "conditions")
+    longest = counted(answer.max_antecedent or 1, "terms" if answer.data.genes else "conditions")
     return (
         f"Of {counted(answer.rules.tried, 'possible rules')} of up to {longest}, {len(sound):,} beat chance."
     )

@@ -57,11 +57,16 @@ def _start_group(settings: dict[str, Any]) -> None:
     state.change(**NO_GROUP | settings)
 
 
-def _name_list(name: str, data: Dataset, placeholder: str = "One a line, or with commas") -> None:
-    separators = r"[\s,;]+" if data.genes else r"[\n\t,;]+"  # a gene's name has no space
+def split_names(text: str, data: Dataset) -> list[str]:
+    """The names of rows of `data` in a pasted `text`."""
+    # A gene's name has no space. It may have a comma between digits, as yeast's ARG5,6 does.
+    separators = r"""[\s;"]+|,(?!\d\b)|(?<![A-Za-z]\d),""" if data.genes else r"[\n\t,;]+"
+    return [part.strip() for part in re.split(separators, text) if part.strip()]
 
+
+def _name_list(name: str, data: Dataset, placeholder: str = "One a line, or with commas") -> None:
     def take(text: str) -> None:
-        state.change(**{name: [part.strip() for part in re.split(separators, text) if part.strip()]})
+        state.change(**{name: split_names(text, data)})
 
     text = "\n".join(state.analysis()[name] or ())
     st.text_area(**controls.described(name), placeholder=placeholder, **controls.showing(name, text, take))

@@ -8,7 +8,7 @@ import streamlit as st
 from miner.analysis.answer import Answer
 from miner.analysis.glossary import describe
 from miner.analysis.summary import verdict
-from miner.dashboard import widgets
+from miner.dashboard import gene_views, widgets
 from miner.dashboard.rule_steadiness import show_steadiness
 from miner.dashboard.rule_table import show_rules
 from miner.dashboard.segment_picker import subjects
@@ -49,6 +49,8 @@ def show_evidence(answer: Answer, rule: Ranking, evidence: Evidence) -> None:
     }
     if subjects(data):
         tabs["Is it steady?"] = lambda: show_steadiness(steadiness)
+    if data.expression is not None and not gene_views.is_enrichment(answer):  # which shows it higher up
+        tabs["Expression"] = lambda: gene_views.show_genes(evidence)
     if answer.sky is not None:
         tabs[f"Rules on the same {data.row_noun}"] = lambda: _kin(answer, rule)
     for tab, show in zip(

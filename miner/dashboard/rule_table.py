@@ -55,7 +55,7 @@ def show_rules(
         placeholder="",
         row_height=ROW_PIXELS,
         height=HEADER_PIXELS + int(ROW_PIXELS * in_view),
-        **({} if key is None else _selecting(first, key, chosen)),
+        **({} if key is None else selecting(first, key, chosen)),
     )
     widgets.say_if_cut(len(first), len(ranking), "rules")
 
@@ -85,7 +85,8 @@ def _columns(ranking: Ranking, lines: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _selecting(ranking: Ranking, key: str, chosen: Ranking | None) -> dict[str, Any]:
+def selecting(ranking: Ranking, key: str, chosen: Ranking | None) -> dict[str, Any]:
+    """The keywords for the table of a `ranking` under this `key`: it ticks `chosen`, and a click chooses."""
     ticked = np.flatnonzero(ranking.positions == rule_choice.position_in(ranking, chosen)).tolist()
 
     def choose() -> None:

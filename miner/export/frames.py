@@ -7,9 +7,11 @@ import pandas as pd
 from pandas.api.types import is_float_dtype
 
 from miner.engine.itemsets import Itemsets
+from miner.genes.enrichment import gene_columns
 from miner.model.results import Result, Spelling
 from miner.model.rules import Rules
 from miner.rules.ranking import Ranking
+from miner.rules.significant import SignificantRules
 from miner.rules.threshold import ThresholdRules
 
 Exportable = Result | ThresholdRules | pd.DataFrame
@@ -69,6 +71,7 @@ def _labelled(batch: Result, spell: Spelling) -> pd.DataFrame:
     def with_labels(itemsets: Itemsets, names: Sequence[str]) -> pd.Series:
         return spell(itemsets, [data.label(name) for name in names])
 
+    is_for_reading = isinstance(batch, Ranking | SignificantRules)  # other rules come in their millions
     if isinstance(batch, Ranking):
         batch = batch.in_order()
     if isinstance(batch, Rules):
@@ -80,6 +83,8 @@ def _labelled(batch: Result, spell: Spelling) -> pd.DataFrame:
             frame["consequents_labels"] = (
                 batch.spell_consequents(with_labels) if batch.target is None else frame["consequents"]
             )
+        if is_for_reading and data.genes and data.genes.from_files:
+            frame = frame.join(gene_columns(batch, isinstance(batch, SignificantRules)))
     elif data.labels and frame.columns.isin(ITEMSET_COLUMNS).any():
         frame = frame.join(batch.to_frame(with_labels).filter(ITEMSET_COLUMNS).add_suffix("_labels"))
     return frame

@@ -1,5 +1,7 @@
 """Which genes and terms an analysis looks at."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from miner.engine.checks import Names, as_list
@@ -14,6 +16,16 @@ EXPRESSION = "expression"  # the group of the items CONDITION_over and CONDITION
 def sides(data: Dataset) -> tuple[list[str], list[str]]:
     """The annotation items of `data`, and its expression items."""
     return [item for item in data.items if data.groups.get(item) != EXPRESSION], data.group(EXPRESSION)
+
+
+def conditions_of(data: Dataset, items: Iterable[str]) -> list[str]:
+    """The conditions of `data` that the expression items among `items` are about."""
+    named = {item.rpartition("_")[0] for item in items if data.groups.get(item) == EXPRESSION}
+    if data.expression is not None:
+        return [name for name in data.expression if name in named]
+    return sorted(
+        named, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(9), name)
+    )  # 2 before 10
 
 
 def terms_outside(data: Dataset, least: int | None, most: int | None) -> list[str]:

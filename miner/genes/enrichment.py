@@ -17,6 +17,18 @@ def symbols_of(data: Dataset) -> np.ndarray:
     return np.array(data.row_names, object) if symbols is None else symbols
 
 
+def gene_columns(rules: Rules, with_single_terms: bool) -> pd.DataFrame:
+    """What an exported table adds to `rules`: their genes and, if asked for, their best single terms."""
+    columns = pd.DataFrame({"genes": pd.Series(genes_of(rules), dtype="str")})
+    if not with_single_terms:
+        return columns
+    alone = best_single_terms(rules)
+    alone["term"] = alone["term"].map(rules.data.label).astype("str")
+    return columns.join(
+        alone.convert_dtypes(convert_floating=False, convert_string=False).add_prefix("best_single_")
+    )
+
+
 def genes_of(rules: Rules) -> list[str]:
     """For each of the `rules`, the symbols of the genes that follow it, in alphabetical order."""
     covers = _Covers(rules)
@@ -69,7 +81,9 @@ class _Covers:
 
     def __init__(self, rules: Rules) -> None:
         self.data = rules.data if rules.target is None else classed_rows(rules.data)
-        self._wanted = np.ones(len(self.data), bool) if rules.target is None else self.data.in_class(rules.target)
+        self._wanted = (
+            np.ones(len(self.data), bool) if rules.target is None else self.data.in_class(rules.target)
+        )
 
     def rows_with(self, items: list[int]) -> np.ndarray:
         """The rows that hold these item numbers and, for class rules, are in the class."""

@@ -82,7 +82,7 @@ OPTIONS = (
     Option(
         "gene_column",
         "column",
-        "Gene names",
+        "Column of gene names",
         "The expression files' column of gene names. By default, the one that matches the annotations best.",
     ),
     Option(

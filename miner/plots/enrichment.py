@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from miner.genes.choosing import EXPRESSION, conditions_of
 from miner.model.words import times
-from miner.plots.genes import SIDES, conditions_of
+from miner.plots.genes import SIDES
 from miner.plots.style import BLUE, FAINT, GREY, SELECTION, figure, plain
 from miner.rules.ranking import Ranking
 
-MOST_TERMS, MOST_BARS = 50, 20  # lines of the plot by condition, and of the one by enrichment
-LARGEST_DOT, SMALLEST_DOT = 20, 5  # pixels across
+MOST_TERMS, MOST_RULES = 50, 20  # lines of the plot by condition, and of the one by enrichment
+LARGEST_DOT, SMALLEST_DOT = 16, 4  # pixels across; a legend cannot show a larger one
 MOST_LEVEL_LABELS = 4  # more conditions than this are labelled at a slant
 MANY_CONDITIONS = 30  # more than this need small dots, and upright labels
 
@@ -24,10 +25,12 @@ def dot_plot(leading: Ranking, rules: Ranking, ringed: int | None = None) -> tup
     lines = _lines(leading)
     conditions = conditions_of(leading.data, lines["item"])
     if len(conditions) < 2:
-        return _by_enrichment(leading, lines.head(MOST_BARS), ringed), max(0, len(lines) - MOST_BARS)
-    terms = lines["term"].unique()
-    others = rules.where(np.isin(_term_numbers(rules), terms[:MOST_TERMS]))
-    return _by_condition(others, list(terms[:MOST_TERMS]), ringed), max(0, len(terms) - MOST_TERMS)
+        return _by_enrichment(lines.head(MOST_RULES), conditions, ringed), max(0, len(lines) - MOST_RULES)
+    terms = lines["term"][lines["side"] != ""].unique()
+    drawn = _lines(rules.where(np.isin(_term_numbers(rules), terms[:MOST_TERMS])))
+    drawn = drawn[drawn["side"] != ""]
+    plot = _by_condition(drawn, list(terms[:MOST_TERMS]), conditions_of(rules.data, drawn["item"]), ringed)
+    return plot, max(0, len(terms) - MOST_TERMS)
 
 
 def _term_numbers(ranking: Ranking) -> np.ndarray:
@@ -36,23 +39,24 @@ def _term_numbers(ranking: Ranking) -> np.ndarray:
 
 
 def _lines(ranking: Ranking) -> pd.DataFrame:
-    """The ranking in words, with each rule's expression item and its side, which are empty for a class."""
+    """The ranking in words, with each rule's consequent item and, if that is over or under, its side."""
     lines = ranking.in_words(3).assign(term=_term_numbers(ranking), item="")
     if ranking.rules.target is None:
         lines["item"] = [ranking.data.items[item] for item in ranking.in_order().consequents.items]
-    return lines.assign(side=[item.rpartition("_")[2] for item in lines["item"]])
+    is_call = lines["item"].map(ranking.data.groups.get) == EXPRESSION
+    return lines.assign(side=lines["item"].str.rpartition("_")[2].where(is_call, ""))
 
 
-def _by_condition(ranking: Ranking, terms: list[int], ringed: int | None) -> go.Figure:
-    lines = _lines(ranking)
-    conditions = conditions_of(ranking.data, lines["item"])
+def _by_condition(
+    lines: pd.DataFrame, terms: list[int], conditions: list[str], ringed: int | None
+) -> go.Figure:
     column = {name: position for position, name in enumerate(conditions)}
     lines["x"] = [float(column[item.rpartition("_")[0]]) for item in lines["item"]]
     lines["y"] = pd.Index(terms).get_indexer(lines["term"])
     # Some of a term's genes may go up while others go down. Those two dots stand side by side.
     lines["x"] += lines.duplicated(["x", "y"], keep=False) * np.where(lines["side"] == "over", 0.2, -0.2)
     crowded = len(conditions) > MANY_CONDITIONS
-    largest, line_height = (LARGEST_DOT * 0.6, 14) if crowded else (LARGEST_DOT, 21)
+    largest, line_height = (LARGEST_DOT * 0.7, 14) if crowded else (LARGEST_DOT, 21)
     names = lines.drop_duplicates("y").sort_values("y")["if"]
     across = _categories([plain(name, 24, 1) for name in conditions], 9 if crowded else 12)
     slant = -90 if crowded else -35 if len(conditions) > MOST_LEVEL_LABELS else 0
@@ -66,24 +70,40 @@ def _by_condition(ranking: Ranking, terms: list[int], ringed: int | None) -> go.
     )
 
 
-def _by_enrichment(ranking: Ranking, lines: pd.DataFrame, ringed: int | None) -> go.Figure:
+def _by_enrichment(lines: pd.DataFrame, conditions: list[str], ringed: int | None) -> go.Figure:
     lines = lines.assign(x=lines["lift"], y=np.arange(len(lines)))
-    title = "Fold enrichment" if ranking.rules.target else f"Fold enrichment in {plain(lines['then'].iloc[0].rpartition('_')[0], 50, 1)}"
+    title = " in ".join(["Fold enrichment", *(plain(name, 50, 1) for name in conditions)])
     return figure(
         _dots(lines, LARGEST_DOT, ringed),
         140 + 24 * len(lines),
         xaxis={"title": title, "range": [0, 1.08 * lines["x"].max()], "showgrid": True, "automargin": True},
-        yaxis=_categories([plain(name, 64, 1) for name in lines["if"]], 12) | {"range": [len(lines) - 0.4, -0.6]},
+        yaxis=_categories([plain(name, 64, 1) for name in lines["if"]], 12)
+        | {"range": [len(lines) - 0.4, -0.6]},
         legend=_LEGEND_BELOW,
     )
 
 
-_LEGEND_BELOW = {"orientation": "h", "x": 1, "xanchor": "right", "y": 0, "yref": "container", "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False}
+_LEGEND_BELOW = {
+    "orientation": "h",
+    "x": 1,
+    "xanchor": "right",
+    "y": 0,
+    "yref": "container",
+    "yanchor": "bottom",
+    "itemclick": False,
+    "itemdoubleclick": False,
+}
 
 
 def _categories(labels: list[str], size: int) -> dict:
     grid = {"showgrid": True, "gridcolor": "rgba(140, 147, 157, 0.18)", "zeroline": False}
-    return {"tickvals": list(range(len(labels))), "ticktext": labels, "tickfont_size": size, "automargin": True, **grid}
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": labels,
+        "tickfont_size": size,
+        "automargin": True,
+        **grid,
+    }
 
 
 def _dots(lines: pd.DataFrame, largest: float, ringed: int | None) -> list[go.Scatter]:
@@ -103,13 +123,21 @@ def _dots(lines: pd.DataFrame, largest: float, ringed: int | None) -> list[go.Sc
             "opacity": 1,
         }
         words = [_hover(line) for _, line in part.iterrows()]
-        dots = {"customdata": part.index.tolist(), "hovertext": words, "hoverinfo": "text", "showlegend": False}
+        dots = {
+            "customdata": part.index.tolist(),
+            "hovertext": words,
+            "hoverinfo": "text",
+            "showlegend": False,
+        }
         traces.append(go.Scatter(x=part["x"], y=part["y"], mode="markers", marker=marker, **dots))
     keys = [_key(f"{side}-expressed", color=SIDES[side]) for side in SIDES if side in set(lines["side"])]
     if not lines["driver"].all():
         keys += [_key("driver", color=GREY), _key("also enriched", color=GREY, symbol="circle-open")]
     counts = np.unique([lines["count"].min(), most])
-    keys += [_key(f"{count:,} genes", color=FAINT, size=across) for count, across in zip(counts, size(counts), strict=True)]
+    keys += [
+        _key(f"{count:,} genes", color=FAINT, size=across)
+        for count, across in zip(counts, size(counts), strict=True)
+    ]
     chosen = lines[lines.index == ringed]
     ring = {"symbol": "circle-open", "size": size(chosen["count"]) + 9, "color": GREY, "line_width": 2.5}
     unlisted = {"hoverinfo": "skip", "showlegend": False, "meta": SELECTION}

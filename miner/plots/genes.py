@@ -1,7 +1,5 @@
 """Figures of gene expression: where the cut-offs fall, and the genes behind a rule."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -46,12 +44,6 @@ def cutoff_plot(expression: pd.DataFrame, cutoffs: pd.DataFrame, conditions: lis
     )
 
 
-def conditions_of(data: Dataset, items: Iterable[str]) -> list[str]:
-    """The conditions of `data` that the expression items among `items` are about."""
-    named = {item.rpartition("_")[0] for item in items if data.groups.get(item) == "expression"}
-    return [] if data.expression is None else [name for name in data.expression if name in named]
-
-
 def heat_map(data: Dataset, rows: np.ndarray, marked: list[str]) -> go.Figure:
     """The expression of these `rows` of `data`, with a frame around the `marked` conditions.
 
@@ -70,8 +62,16 @@ def heat_map(data: Dataset, rows: np.ndarray, marked: list[str]) -> go.Figure:
         zmin=-reach,
         zmax=reach,
         colorscale=[[0, "#0072B2"], [0.5, "#F7F7F7"], [1, "#D55E00"]],
-        colorbar={"title": {"text": "log-ratio", "side": "right"}, "thickness": 12, "len": 130, "lenmode": "pixels"},
-        hovertext=[[f"{gene}, {name}: {value:.2f}" for gene, value in zip(genes, line, strict=True)] for name, line in zip(conditions, values.to_numpy(), strict=True)],
+        colorbar={
+            "title": {"text": "log-ratio", "side": "right"},
+            "thickness": 12,
+            "len": 130,
+            "lenmode": "pixels",
+        },
+        hovertext=[
+            [f"{gene}, {name}: {value:.2f}" for gene, value in zip(genes, line, strict=True)]
+            for name, line in zip(conditions, values.to_numpy(), strict=True)
+        ],
         hoverinfo="text",
     )
     is_marked = values.index.isin(marked)

@@ -15,6 +15,7 @@ from miner.model.words import number
 BLUE, ORANGE, GREY = "#2B8CCB", "#E69F00", "#8C939D"
 PALE_BLUE = "rgba(43, 140, 203, 0.3)"
 FAINT = "rgba(140, 147, 157, 0.4)"
+SELECTION = "selection"  # the `meta` of a trace that marks the reader's choice; a saved figure lacks it
 
 
 def plain(text: str, width: int = 70, lines: int | None = None) -> str:

@@ -58,7 +58,10 @@ class Evidence:
     def sentence(self) -> str:
         """Of the 256 baskets with ham, 50 also have white bread: 4.6 times the usual rate."""
         data, both, given = self.data, len(self.following), int(self.left.sum())
-        if self.target is None:
+        if [data.groups.get(item) for item in self.consequent] == ["expression"] and data.genes:
+            condition, _, side = self.consequent[0].rpartition("_")
+            outcome = f"{'is' if both == 1 else 'are'} {side}-expressed in {condition}"
+        elif self.target is None:
             outcome = f"also {'has' if both == 1 else 'have'} {self.then(6)}"
         else:
             outcome = f"{'is' if both == 1 else 'are'} in the group ({self.then(6)})"

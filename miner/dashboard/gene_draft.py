@@ -1,0 +1,127 @@
+"""The files and options on the Genes page. They become the analysis's source once they can be read."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from miner.analysis.options import OPTIONS, READ
+from miner.dashboard import controls, state
+from miner.engine.errors import MinerError
+
+MAIN_ROLES = ("expression", "annotations")
+# What was said about files of one role has no meaning once they are all gone.
+DEPENDS_ON = {
+    "expression": (
+        "ignore",
+        "gene_column",
+        "sheet",
+        "scale",
+        "samples",
+        "sample_sheet",
+        "group_by",
+        "baseline",
+    ),
+    "annotations": ("evidence",),
+    "ontology": ("slim", "propagate"),
+    "sample_sheet": ("group_by", "baseline"),
+    "group_by": ("baseline",),
+}
+
+
+@dataclass
+class Draft:
+    """Changes that the analysis has not taken, so that a file which needs another is not lost meanwhile."""
+
+    begun_on: Any  # the key of the analysis's source at the time
+    source: dict[str, Any]
+    is_tried: bool = False
+    error: str | None = None
+
+
+def pending() -> Draft | None:
+    draft = st.session_state.get("gene draft")
+    return draft if draft and draft.begun_on == state.analysis().key(READ) else None
+
+
+def source() -> dict[str, Any]:
+    """The keywords for `load_genes` that the page shows."""
+    if draft := pending():
+        return draft.source
+    in_use = state.analysis().source
+    return in_use if in_use.keys() & set(MAIN_ROLES) else {}
+
+
+def value(name: str) -> Any:
+    return source().get(name, OPTIONS[name].default)
+
+
+def change(**options: Any) -> None:
+    """Give these options new values. None is an option's default."""
+    stale = [other for name, new in options.items() if not new for other in DEPENDS_ON.get(name, ())]
+    changed = source() | dict.fromkeys(stale) | options
+    start({name: new for name, new in changed.items() if new is not None})
+
+
+def start(keywords: dict[str, Any]) -> None:
+    st.session_state["gene draft"] = Draft(state.analysis().key(READ), keywords)
+
+
+def discard() -> None:
+    st.session_state.pop("gene draft", None)
+
+
+def read_changes() -> None:
+    """Try what was changed. If it reads, the page is drawn again, so that the sidebar shows the new data."""
+    draft = pending()
+    if draft is None or draft.is_tried or not any(draft.source.get(role) for role in MAIN_ROLES):
+        return
+    try:
+        state.open_data(**draft.source)
+    except MinerError as error:
+        draft.error, draft.is_tried = str(error), True
+    else:
+        discard()
+        st.rerun()
+
+
+def bound(name: str, shown: Any = None) -> dict[str, Any]:
+    """The keywords for the widget of the option `name`. Where that is left open, `shown` is in force."""
+    current = shown if value(name) is None else value(name)
+    current = list(current) if isinstance(current, tuple) else current
+    return controls.described(name) | controls.showing(
+        f"genes {name}", current, lambda new: change(**{name: new})
+    )
+
+
+def number(name: str, step: float) -> None:
+    option = OPTIONS[name]
+    keywords = bound(name)
+    st.session_state[keywords["key"]] = float(value(name))
+    most = None if option.most is None else float(option.most)
+    st.number_input(min_value=0.0, max_value=most, value=None, step=step, format="%g", **keywords)
+
+
+def menu(name: str, choices: list[str], shown: str | None = None, **keywords: Any) -> None:
+    """A menu of one of these `choices`, or of the option's own. See `bound` for `shown`."""
+    titles = OPTIONS[name].choices
+    listed = [*(choices or titles), *filter(None, [value(name), shown])]
+    st.selectbox(
+        options=list(dict.fromkeys(listed)),
+        index=None,
+        format_func=lambda choice: titles.get(choice, str(choice)),
+        accept_new_options=not (choices or titles),
+        **bound(name, shown) | keywords,
+    )
+
+
+def multiple_menu(name: str, choices: list[str], placeholder: str) -> None:
+    titles = OPTIONS[name].choices
+    st.multiselect(
+        options=list(dict.fromkeys([*(choices or titles), *(value(name) or ())])),
+        format_func=lambda choice: titles.get(choice, str(choice)),
+        accept_new_options=not titles,
+        select_all=False,
+        placeholder=placeholder,
+        **bound(name, []),
+    )
