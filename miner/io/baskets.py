@@ -1,7 +1,7 @@
 """One basket a line."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -9,115 +9,98 @@ import numpy as np
 
 from miner.engine.errors import MinerError, quoted
 from miner.io import limits
-from miner.io.cells import Column, clean
-from miner.io.files import Source, read_file
-from miner.io.layout import item_slots
+from miner.io.cells import Column
+from miner.io.delimited import SEPARATORS
+from miner.io.describing import describe_rows
+from miner.io.items import merged_cases, split_cells
 from miner.io.reading import Reading, dataset
-from miner.io.sheets import SEPARATORS, Sheet, TextSheet
-from miner.io.table import below_title, filled, header_row
-from miner.model.dataset import Dataset, blank_rows
+from miner.io.sheets import HEAD_ROWS, Sheet, TextSheet
+from miner.io.table import column_names, row_names, skipped_note
+from miner.model.dataset import Dataset
 from miner.model.words import counted
 
 
-def item_names(sheet: Sheet, names: Source | None) -> dict[str, str]:
-    """The names of numbered items: line n of a names file, or SPMF's @ITEM lines."""
-    if names is not None:
-        lines = read_file(names).utf8().decode().rstrip().split("\n")
-        return {str(number): clean(line) or str(number) for number, line in enumerate(lines, 1)}
-    if not (isinstance(sheet, TextSheet) and _declares_items(sheet)):
-        return {}
-    declared = re.findall(rb"@ITEM=([^=\n]*)=(.*)", sheet.text)
-    return {clean(number): clean(name) or clean(number) for number, name in declared}
+def basket_columns(sheet: Sheet, header_row: int | None) -> list[str]:
+    """A name for each position in a line: the header's, or else its number."""
+    header = sheet.head[header_row - 1] if header_row else []
+    return column_names(header + [""] * (max(map(len, sheet.head)) - len(header)))
 
 
-def _declares_items(sheet: Sheet) -> bool:
-    return any(row[0].startswith("@ITEM=") for row in sheet.head if row)
+def basket_lines(sheet: Sheet, rows: Iterator[Sequence[str]]) -> Iterator[Sequence[str]]:
+    """The rows that are neither blank nor comments."""
+    marks = sheet.comment_marks
+    return (row for row in rows if row and not row[0].startswith(marks))
 
 
-def read_baskets(sheet: Sheet, reading: Reading, names: dict[str, str]) -> Dataset:
-    by = f", with items separated by {SEPARATORS[sheet.separator]}" if sheet.separator else ""
-    notes = [f"Read as one basket a line{by}."]
+def read_baskets(sheet: Sheet, reading: Reading, names: Mapping[str, str]) -> Dataset:
+    """`names` come from a names file, which must name every item."""
+    start = (reading.first_row or 1) - 1
+    mark = reading.split or sheet.separator
+    by = f", with items separated by {SEPARATORS.get(mark, repr(mark))}" if mark else ""
+    notes = [f"Read as one basket a line{by}.", *skipped_note(sheet.head[:start], "the heading")]
     if isinstance(sheet, TextSheet):
         limits.check_size(sheet.name, rows=sheet.text.count(b"\n"))
-    cells, lengths = sheet.flatten(_baskets(sheet, notes))
+    cells, lengths = sheet.flatten(basket_lines(sheet, islice(sheet.rows(), start, None)))
     row = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-    ids = None
-    if _is_numbered(cells, lengths) and str(reading.class_column) != "0":
-        firsts = np.cumsum(lengths) - lengths
-        ids = cells.take(firsts).cells
-        notes.append(f"The first cell of each line ({ids[0]!r}, {ids[1]!r}, …) is the basket's id.")
-        cells, row = _without(cells, row, firsts)
-    cells, row = _without(cells, row, cells.holds(""))
-    if sheet.separator == " " and _is_other_spmf(cells.texts):
-        raise MinerError(
-            f"{sheet.name} seems to hold SPMF's sequences (-1, -2) or utilities (1 2:9:4 5), not baskets. "
-            "Keep only the item numbers on each line."
-        )
-    if sheet.suffix == ".basket":  # Orange writes quantities as tea=2
-        cells = Column.coded(cells.codes, [re.sub(r"\s*=\s*[\d.]+$", "", text) for text in cells.texts])
-    if names:
-        cells = Column.coded(cells.codes, _named(sheet, cells.texts, names))
-    classes = None
-    if reading.class_column is not None and len(row):
-        reading.class_column = _end(reading.class_column)
+
+    # Columns with a role of their own hold no items.
+    positions = basket_columns(sheet, reading.header_row)
+    about: dict[str, Column] = {}
+    unwanted = cells.holds("")
+    for name in reading.columns_of("basket", "details", "class_column", "ignore"):
+        lines = np.flatnonzero(lengths > positions.index(name))
+        places = (np.cumsum(lengths) - lengths)[lines] + positions.index(name)
+        unwanted[places] = True
+        if name not in reading.columns_of("ignore"):
+            about[name] = _column(cells, places, lines, len(lengths))
+    cells, row = _without(cells, row, unwanted)
+    if reading.split:
+        owners, cells = split_cells(cells, reading.split)
+        row = row[owners]
+    cells = _named(sheet, cells, names)
+    if not reading.keep_case:
+        cells = merged_cases(cells, notes)
+
+    classes = about.get(reading.class_column) if isinstance(reading.class_column, str) else None
+    if type(reading.class_column) is int and len(row):
         starts = np.flatnonzero(np.diff(row, prepend=-1))
-        ends = starts if reading.class_column == 0 else np.append(starts[1:], len(row)) - 1
-        classes = np.zeros(len(lengths), np.int32)
-        classes[row[ends]] = cells.codes[ends]
-        labels = Column(classes, cells.texts)
-        cells, row = _without(cells, row, ends)
+        places = starts if reading.class_column == 0 else np.append(starts[1:], len(row)) - 1
+        classes = _column(cells, places, row[places], len(lengths))
+        cells, row = _without(cells, row, places)
     kept = np.bincount(row, minlength=len(lengths)) > 0
-    if classes is not None and (lost := len(ends) - kept.sum()):
+    if classes is not None and (lost := np.count_nonzero(~classes.holds("") & ~kept)):
         notes.append(f"Left out {counted(lost, 'lines')} with a class but no item.")
+    if reading.basket:
+        notes.append(f"The baskets take their names from {quoted(reading.basket)}, which gives no items.")
+    if reading.details:
+        notes.append(f"Took {quoted(reading.details)} for details of a basket, which give no items.")
+    about = {name: column.take(kept) for name, column in about.items()}
+    count = int(kept.sum())
     data = dataset(
         sheet.name,
         (np.cumsum(kept, dtype=np.int32) - 1)[row],
         cells.codes,
-        int(kept.sum()),
+        count,
         cells.texts,
         row_noun="baskets",
-        row_table=None if ids is None else blank_rows(kept.sum(), ids[kept].tolist()),
-        classes=None if classes is None else labels.take(kept).as_classes(),
+        row_table=describe_rows(about, row_names(about, reading.basket), count, reading.dayfirst, notes),
+        classes=None if classes is None else classes.take(kept).as_classes(),
+        class_name=reading.class_column if isinstance(reading.class_column, str) else "class",
     )
-    if repeats := len(row) - len(data.rows.items):
-        notes.append(f"Merged {counted(repeats, 'repeats')} of an item within its basket.")
-    return replace(data, notes=tuple(notes))
+    return replace(data, notes=(*notes, *repeats_note(data, len(row))))
 
 
-def _baskets(sheet: Sheet, notes: list[str]) -> Iterator[Sequence[str]]:
-    top = header_row(sheet)
-    slots = item_slots(sheet, top)
-    start = top + 1 if slots or sheet.has_header else below_title(sheet.head)
-    if sheet.separator == " " and not slots:
-        start = 0  # such files mark their comments
-    if skipped := [row for row in sheet.head[:start] if any(row)]:
-        notes.append(f"Skipped the heading {', '.join(filled(skipped[0])[:3])!r}, which is no basket.")
-    rows: Iterator[Sequence[str]] = islice(sheet.rows(), start, None)
-    if slots:
-        if others := [cell for i, cell in enumerate(sheet.head[top]) if cell and i not in slots]:
-            notes.append(f"Left out the columns that hold no items: {quoted(others)}.")
-        stop = slots[-1] + 1 if any(sheet.head[top][slots[-1] + 1 :]) else None
-        rows = (row[slots[0] : stop] for row in rows)
-    # In a CSV, "#2 pencil" and "@home" can be items.
-    comments = ("#", "%", "@") if sheet.separator == " " or sheet.suffix == ".dat" else ("# ", "@ITEM=")
-    return (row for row in rows if row and not row[0].startswith(comments))
+def repeats_note(data: Dataset, pairs: int) -> list[str]:
+    """A note, if `data` has fewer pairs of a basket and an item than the file had."""
+    repeats = pairs - len(data.rows.items)
+    return [f"Merged {counted(repeats, 'repeats')} of an item within its basket."] if repeats else []
 
 
-def _is_numbered(cells: Column, lengths: np.ndarray) -> bool:
-    """Whether the lines start with 1, 2, 3 or T1, T2, T3, and go on with names."""
-    firsts = np.cumsum(lengths) - lengths
-    starts = [re.fullmatch(r"(\D{0,12})(\d{1,15})", cells.at(first)) for first in firsts[:100]]
-    found = [start for start in starts if start]
-    if len(found) < max(len(starts), 3) or len({start[1] for start in found}) > 1:
-        return False
-    rising = (np.diff([int(start[2]) for start in found]) > 0).all()
-    once = rising and (np.bincount(cells.codes)[cells.codes[firsts]] == 1).all()
-    alike = re.compile(rf"{re.escape(found[0][1])}\d+")
-    return bool(once and sum(bool(alike.fullmatch(text)) for text in cells.texts) == len(firsts))
-
-
-def _is_other_spmf(texts: np.ndarray) -> bool:
-    return {"-1", "-2"} <= set(texts) or any(re.fullmatch(r"\d+:\d+:\d+", text) for text in texts[:1000])
+def _column(cells: Column, places: np.ndarray, lines: np.ndarray, line_count: int) -> Column:
+    """The cells at `places` on their `lines`, and blanks on the other lines."""
+    codes = np.full(line_count, len(cells.texts), np.int32)
+    codes[lines] = cells.codes[places]
+    return Column.coded(codes, [*cells.texts, ""], cells.decimal).take(slice(None))
 
 
 def _without(cells: Column, row: np.ndarray, unwanted: np.ndarray) -> tuple[Column, np.ndarray]:
@@ -126,20 +109,19 @@ def _without(cells: Column, row: np.ndarray, unwanted: np.ndarray) -> tuple[Colu
     return (cells, row) if kept.all() else (cells.take(kept), row[kept])
 
 
-def _named(sheet: Sheet, texts: np.ndarray, names: dict[str, str]) -> list[str]:
-    # SPMF may leave some items unnamed.
-    if not _declares_items(sheet) and (unnamed := [text for text in texts if text not in names]):
+def _named(sheet: Sheet, cells: Column, names: Mapping[str, str]) -> Column:
+    """Numbered items under their names. SPMF may leave some unnamed."""
+    are_sequences = cells.has("-1") and cells.has("-2")
+    have_utilities = any(re.fullmatch(r"\d+:\d+:\d+", text) for text in cells.texts[:HEAD_ROWS])
+    if sheet.separator == " " and (are_sequences or have_utilities):
+        raise MinerError(
+            f"{sheet.name} seems to hold SPMF's sequences (-1, -2) or utilities (1 2:9:4 5), not baskets. "
+            "Keep only the item numbers on each line."
+        )
+    if names and (unnamed := [text for text in cells.texts if text not in names]):
         raise MinerError(
             f"{sheet.name} holds the item {unnamed[0]!r}, but its names file only names the items 1 to "
             f"{len(names):,}: line n names item n. Use the names file that belongs to it, or none."
         )
-    return [names.get(text) or text for text in texts]
-
-
-def _end(class_column: str | int) -> int:
-    if str(class_column) not in ("0", "-1"):
-        raise MinerError(
-            f"Baskets have no column {class_column!r}. Their class_column is 0 for the first item of each "
-            "line or -1 for the last. If the file has a header, choose the layout 'table'."
-        )
-    return int(class_column)
+    names = names or sheet.item_names
+    return Column.coded(cells.codes, [names.get(text, text) for text in cells.texts]) if names else cells

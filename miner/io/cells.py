@@ -1,27 +1,25 @@
-"""Cells as clean text and as numbers. Every format ends up here, so all read alike."""
+"""Cells as clean text, and columns of them. Every format ends up here, so all read alike."""
 
 import datetime
-import math
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from miner.engine.checks import as_name
+from miner.io.numerals import as_arrow, fitting, numbers
 
 BLANK = frozenset({"", "?"})
 NO_NUMBER = BLANK | {"na", "n/a", "nan", "null", "none", "-", "–", "."}
-
-INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff]")
-NUMBER = re.compile(r"(?P<before>[-+(]?)(?P<digits>[\d.,]*\d\.?(?:[eE][-+]?\d+)?)(?P<after>[-)]?)")
-UNIT = re.compile(r"(?<=\d) [^\W\d]{1,8}\.?$")
-DECIMAL_COMMA = re.compile(r"\d,(?:\d\d?|\d{4,})(?!\d)|(?<![\d.,])0,\d|\.\d{3}[.,]\d")
-DECIMAL_POINT = re.compile(r"\d\.(?:\d\d?|\d{4,})(?!\d)|(?<![\d.,])0\.\d|,\d{3}[.,]\d")
+SPREADSHEET_ERROR = r"#[A-Z#]"  # how #N/A, #DIV/0! and ##### start
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]")
+NUMBERS_PER_STRAY_WORD = 2  # with more numbers than this for each word, a column still holds numbers
 
 
 def clean(cell: Any) -> str:
@@ -30,115 +28,175 @@ def clean(cell: Any) -> str:
         if cell.isascii() and cell.isprintable():
             return cell.strip()
         return re.sub(r"\s", " ", unicodedata.normalize("NFC", INVISIBLE.sub("", cell))).strip()
-
     if isinstance(cell, datetime.datetime) and cell is not pd.NaT:
         return str(cell).removesuffix(" 00:00:00")
     return clean(cell.decode(errors="replace") if isinstance(cell, bytes) else as_name(cell))
 
 
-def numbers(texts: Iterable[str], semicolons: bool = False) -> np.ndarray:
-    """One column's texts as numbers, NaN where they are none.
-
-    Whether 1,234 has a decimal comma follows from the other cells, or else from a file's `semicolons`.
-    """
-    cells = list(texts)
-    units = {unit[0] for cell in cells if " " in cell and (unit := UNIT.search(cell))}
-    if len(units) == 1:
-        cells = [cell.removesuffix(*units) for cell in cells]
-    joined = "\n".join(cells)
-    points = "," not in joined or bool(DECIMAL_POINT.search(joined))
-    commas = "," in joined and (bool(DECIMAL_COMMA.search(joined)) or (semicolons and not points))
-    return np.array([_number(cell, commas, points) for cell in cells], float)
-
-
-def _number(text: str, commas: bool, points: bool) -> float:
-    if points and "_" not in text:
-        try:
-            return float(text)
-        except ValueError:
-            pass
-    plain = re.sub(r"[ '’$€£¥₹%]", "", unicodedata.normalize("NFKC", text)).replace("−", "-")
-    parts = NUMBER.fullmatch(plain)
-    if not parts:
-        return math.nan
-    digits = parts["digits"]
-    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits) and (not commas or "." in digits):
-        digits = digits.replace(",", "")
-    elif re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?", digits) and (commas or digits.count(".") > 1):
-        digits = digits.replace(".", "")
-    try:
-        value = float(digits.replace(",", "."))
-    except ValueError:
-        return math.nan
-    return -value if parts["before"] in ("-", "(") or parts["after"] == "-" else value
-
-
 def is_missing(text: str) -> bool:
-    """Whether the text stands for a missing number. Spreadsheet errors such as #N/A do."""
-    return text.lower() in NO_NUMBER or text.startswith("#")
+    """Whether the text stands for a missing number."""
+    return text.lower() in NO_NUMBER or bool(re.match(SPREADSHEET_ERROR, text))
 
 
-@dataclass(frozen=True, eq=False)
 class Column:
-    """Line i holds `texts[codes[i]]`. Work on the few different texts, then spread it over the lines."""
+    """Line i holds `texts[codes[i]]`. Work on the few different texts, then spread it over the lines.
 
-    codes: np.ndarray
-    texts: np.ndarray
-    semicolons: bool = False
+    A column of measurements has millions of different texts. `distinct` holds them compactly, and they
+    become Python strings only if `texts` or `cells` is asked for.
+    """
+
+    def __init__(self, codes: np.ndarray, texts: np.ndarray | pa.Array, decimal: str | None = None) -> None:
+        self.codes = codes
+        self.distinct = as_arrow(texts)
+        self.decimal = decimal  # None goes by the column's own numbers
 
     @classmethod
-    def coded(cls, codes: np.ndarray, cells: list[Any], semicolons: bool = False) -> "Column":
+    def coded(cls, codes: np.ndarray, cells: Sequence[Any], decimal: str | None = None) -> "Column":
         """From numbered raw cells. Those that are the same once cleaned merge."""
-        texts = [clean(cell) for cell in cells]
-        if texts == cells:
-            return cls(codes, np.array(texts, object), semicolons)
-        merged, distinct = pd.factorize(np.array(texts, object))
-        return cls(merged.astype(np.int32)[codes], distinct, semicolons)
+        return cls._merging(codes, as_arrow([clean(cell) for cell in cells]), decimal)
+
+    @classmethod
+    def from_arrow(cls, cells: pa.Array | pa.ChunkedArray, decimal: str | None = None) -> "Column":
+        """From a raw text per line. Only the texts that need it are cleaned in Python."""
+        coded = pc.dictionary_encode(cells)
+        coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
+        codes, texts = coded.indices.to_numpy(), coded.dictionary
+        unclean = pc.or_(
+            pc.invert(pc.ascii_is_printable(texts)), pc.not_equal(pc.ascii_trim(texts, " "), texts)
+        )
+        if not unclean.true_count:
+            return cls(codes, texts, decimal)
+        cleaned = pa.array([clean(text) for text in texts.filter(unclean).to_pylist()], texts.type)
+        return cls._merging(codes, pc.replace_with_mask(texts, unclean, cleaned), decimal)
+
+    @classmethod
+    def _merging(cls, codes: np.ndarray, texts: pa.Array, decimal: str | None) -> "Column":
+        merged = texts.dictionary_encode()
+        if len(merged.dictionary) < len(texts):
+            codes = merged.indices.to_numpy()[codes]
+        return cls(codes, merged.dictionary, decimal)
 
     def __len__(self) -> int:
         return len(self.codes)
+
+    @cached_property
+    def texts(self) -> np.ndarray:
+        return self.distinct.to_numpy(zero_copy_only=False)
 
     @property
     def cells(self) -> np.ndarray:
         return self.texts[self.codes]
 
+    def first_texts(self, most: int) -> list[str]:
+        """Some of the different texts, or all if there are no more than `most`."""
+        return self.distinct[:most].to_pylist()
+
     def at(self, line: int) -> str:
-        return str(self.texts[self.codes[line]])
+        return self.distinct[int(self.codes[line])].as_py()
 
     def take(self, lines: np.ndarray | slice) -> "Column":
         codes = self.codes[lines]
-        used = np.zeros(len(self.texts), bool)
+        used = np.zeros(len(self.distinct), bool)
         used[codes] = True
-        if not used.all():
-            codes = (np.cumsum(used, dtype=np.int32) - 1)[codes]
-        return Column(codes, self.texts[used], self.semicolons)
+        if used.all():
+            return Column(codes, self.distinct, self.decimal)
+        return Column((np.cumsum(used, dtype=np.int32) - 1)[codes], self.distinct.filter(used), self.decimal)
+
+    def has(self, text: str) -> bool:
+        return pc.index(self.distinct, text).as_py() >= 0
 
     def holds(self, text: str) -> np.ndarray:
         """A flag per line."""
-        found = np.flatnonzero(self.texts == text)
-        return self.codes == found[0] if len(found) else np.zeros(len(self), bool)
+        return self.codes == pc.index(self.distinct, text).as_py()
+
+    def share(self, flags: np.ndarray) -> float:
+        """The share of the lines whose text is flagged."""
+        return np.count_nonzero(flags[self.codes]) / max(len(self), 1)
 
     @cached_property
     def numbers(self) -> np.ndarray:
         """A number per text."""
-        return numbers(self.texts, self.semicolons)
+        return numbers(self.distinct, self.decimal)
+
+    @property
+    def values(self) -> np.ndarray:
+        """A number per line."""
+        return self.numbers[self.codes]
 
     @cached_property
     def words(self) -> np.ndarray:
         """A flag per text, set where it is neither a number nor a missing one."""
         words = np.isnan(self.numbers)
-        words[words] = [not is_missing(text) for text in self.texts[words]]
+        if words.any():
+            texts = self.distinct.filter(words)
+            gaps = pc.is_in(pc.utf8_lower(texts), pa.array(NO_NUMBER)).to_numpy(zero_copy_only=False)
+            words[words] = ~gaps & ~fitting(texts, f"{SPREADSHEET_ERROR}.*")
         return words
 
     @property
     def is_numeric(self) -> bool:
-        """A few stray words do not change what a column is."""
-        return bool((~np.isnan(self.numbers)).sum() > 2 * self.words.sum())
+        return bool((~np.isnan(self.numbers)).sum() > NUMBERS_PER_STRAY_WORD * self.words.sum())
 
     @property
     def is_unique(self) -> bool:
-        return len(self.texts) == len(self) and "" not in self.texts
+        return len(self.distinct) == len(self) and not self.has("")
 
     def as_classes(self) -> pd.Categorical:
         named = sorted(set(self.texts) - BLANK)
         return pd.Categorical.from_codes(pd.Index(named).get_indexer(self.texts)[self.codes], named)
+
+
+class Measurements(Column):
+    """A column of decimals and gaps, held as a number per line.
+
+    Nearly all its cells differ, so finding the different texts would take most of the time and the room
+    of reading a file. That is put off until something asks for them, which reading seldom does.
+    """
+
+    is_numeric, is_unique, decimal = True, False, "."
+
+    def __init__(self, values: np.ndarray) -> None:
+        self._values = values
+
+    @classmethod
+    def or_texts(cls, cells: pa.ChunkedArray, decimal: str) -> Column:
+        """From a raw text per line. If any of them is a word, the result is an ordinary column."""
+        gaps = pc.is_in(cells, pa.array(["", "NA", "?"]))
+        figures = pc.if_else(gaps, None, cells) if pc.any(gaps).as_py() else cells
+        if decimal == ",":
+            figures = pc.replace_substring(pc.replace_substring(figures, ".", "'"), ",", ".")
+        try:
+            return cls(pc.cast(figures, "double").to_numpy())
+        except pa.ArrowInvalid:
+            return Column.from_arrow(cells, decimal)
+
+    @cached_property
+    def _coded(self) -> Column:
+        return Column.from_arrow(pa.array(self._values, from_pandas=True).cast("string").fill_null(""), ".")
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("codes", "distinct"):
+            return getattr(self._coded, name)
+        raise AttributeError(name)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    @property
+    def values(self) -> np.ndarray:
+        return self._values
+
+    def first_texts(self, most: int) -> list[str]:
+        return Measurements(self._values[: most * most])._coded.first_texts(most)
+
+    def at(self, line: int) -> str:
+        return Measurements(self._values[[line]])._coded.at(0)
+
+    def take(self, lines: np.ndarray | slice) -> "Measurements":
+        return Measurements(self._values[lines])
+
+    def has(self, text: str) -> bool:
+        return bool(self.holds(text).any())
+
+    def holds(self, text: str) -> np.ndarray:
+        return self._values == numbers([text])[0] if text else np.isnan(self._values)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from miner.io import headers
-from miner.io.cells import BLANK, Column, is_missing
+from miner.io.cells import BLANK, Column, Measurements, is_missing
 from miner.io.dates import read_dates
 from miner.model.categories import NEARLY_ALL
 from miner.model.dataset import Dataset, blank_rows
@@ -161,7 +161,9 @@ def _frame(columns: Mapping[str, Column], dates: Mapping[str, np.ndarray], index
 
 
 def _typed(name: str, column: Column, index: pd.Index) -> Any:
-    are_the_names = index[:SAMPLE].tolist() == column.texts[column.codes[:SAMPLE]].tolist()
+    if isinstance(column, Measurements):
+        return column.values
+    are_the_names = index[:SAMPLE].tolist() == column.distinct.take(column.codes[:SAMPLE]).to_pylist()
     if are_the_names or not holds_amounts(name, column):
         return as_categories(column)
     amounts = column.numbers
@@ -176,8 +178,8 @@ def is_code_header(name: str) -> bool:
 
 
 def _some_texts(column: Column) -> Column:
-    texts = column.texts[:: max(1, len(column.texts) // SAMPLE)]
-    return column if len(texts) == len(column.texts) else Column(np.arange(len(texts)), texts)
+    texts = column.distinct[:: max(1, len(column.distinct) // SAMPLE)]
+    return column if len(texts) == len(column.distinct) else Column(np.arange(len(texts)), texts)
 
 
 def holds_amounts(name: str, column: Column) -> bool:

@@ -5,6 +5,7 @@ import gzip
 import io
 import os
 import re
+import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -21,8 +22,22 @@ from miner.io import limits
 Source = str | os.PathLike[str] | IO[bytes]
 
 GZIP, ZIP, OLD_EXCEL, PARQUET = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
-KNOWN = re.compile("utf-|cp1252")  # any other encoding would be a guess
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError)
+TAR = re.compile(rb"(?s).{257}ustar(\x00| {2}\x00)")
+SYSTEM_FILE = re.compile(r"(^|/)(__MACOSX/|\.[^/]*$|Thumbs\.db$|desktop\.ini$)|/$")
+OFFICE_PARTS = {"[Content_Types].xml", "content.xml"}  # a zip with one of these is a document
+
+EXPORT = "Give a table or a list of baskets, as CSV or xlsx."
+# Files that people pick by mistake, by their first bytes.
+NO_TEXT = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF.{4}WEBP|.{4}ftyp": f"a picture. {EXPORT}",
+    rb"%PDF": "a PDF. Export its table as CSV or xlsx from the program that made it.",
+    rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "an archive, but no zip. Unpack it first.",
+    rb"SQLite format": "a database. Export one of its tables as CSV.",
+}
+CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
+MOST_CONTROL_SHARE = 0.01  # text has hardly any such bytes, and other files about 8%
+START_BYTES = 4096  # enough to tell text from anything else
 
 
 @dataclass(frozen=True)
@@ -36,31 +51,57 @@ class File:
 
     def utf8(self) -> bytes:
         """The text as UTF-8, with plain line ends."""
-        text = self.content
-        if not text.isascii():  # copies of a large file take time, so UTF-8 stays as it is
-            decoded = UnicodeDammit(text, user_encodings=["utf-8", "cp1252"])
-            if decoded.contains_replacement_characters or not KNOWN.match(decoded.original_encoding or ""):
+        return self.decoded()[0]
+
+    def decoded(self, encoding: str | None = None) -> tuple[bytes, str]:
+        """The same, and the encoding that it had.
+
+        encoding: None for UTF-8, UTF-16 or Windows-1252. Others cannot be told from these reliably.
+        """
+        for signature, kind in NO_TEXT.items():
+            if re.match(signature, self.content, re.DOTALL):
+                raise MinerError(f"{self.name} is {kind}")
+        text, found = self.content, "utf-8"
+        if not text.isascii() or encoding not in (None, found):
+            decoded = UnicodeDammit(text, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
+            found = codecs.lookup(decoded.original_encoding or "ascii").name
+            is_marked = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+            is_expected = found == encoding if encoding else found in ("utf-8", "cp1252") or is_marked
+            if decoded.contains_replacement_characters or not is_expected:
+                self._check_is_text(text)
                 raise MinerError(
-                    f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8."
+                    f"{self.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+                    "Choose its encoding, or save it as CSV UTF-8."
                 )
-            same = decoded.original_encoding == "utf-8"
-            text = decoded.markup if same else (decoded.unicode_markup or "").encode()
+            # Copies of a large file take time, so UTF-8 stays as it is.
+            text = (
+                decoded.markup
+                if found == "utf-8"
+                else (decoded.unicode_markup or "").encode(errors="replace")
+            )
         text = text.replace(b"\0", b"")
-        start = text[:4096]
-        if start.startswith(b"%PDF") or len(re.findall(rb"[\x01-\x08\x0e-\x19]", start)) > len(start) / 100:
-            raise MinerError(f"{self.name} is not text, a workbook or Parquet. Export it as CSV or xlsx.")
-        return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
+        self._check_is_text(text)
+        return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text, found
+
+    def _check_is_text(self, text: bytes) -> None:
+        start = text[:START_BYTES]
+        if len(CONTROL.findall(start)) > MOST_CONTROL_SHARE * len(start):
+            raise MinerError(f"{self.name} is not text, a workbook or Parquet. {EXPORT}")
 
 
 def read_file(source: Source, enough: int | None = None) -> File:
-    """Of a text file, only the whole lines within `enough` bytes, if that is given."""
+    """A file's bytes, unpacked.
+
+    source: a path or an open file.
+    enough: if given, a text file is cut to the whole lines within this many bytes.
+    """
     name = PurePath(str(source if is_path(source) else getattr(source, "name", "The file"))).name
     try:
         with _opened(source, name) as stream:
             return _unzipped(name, stream, enough)
     except FileNotFoundError:
         raise MinerError(f"There is no file {str(source)!r}. Check its name and folder.") from None
-    except (gzip.BadGzipFile, *ZIP_ERRORS) as error:
+    except (gzip.BadGzipFile, tarfile.TarError, *ZIP_ERRORS) as error:
         raise MinerError(f"{name} cannot be unzipped ({error}). Save or download it again.") from None
     except (OSError, ValueError) as error:
         raise MinerError(f"{name} cannot be read ({error}). Give a file that you can open.") from None
@@ -97,8 +138,7 @@ def _size(stream: IO[bytes]) -> int:
 
 def _unzipped(name: str, stream: Any, enough: int | None) -> File:
     size = _size(stream)
-    magic = stream.read(4)
-    if magic.startswith(GZIP):
+    if _start(stream).startswith(GZIP):
         stream.seek(max(size - 4, 0))
         claimed = int.from_bytes(stream.read(4), "little")
         stream.seek(0)
@@ -106,22 +146,39 @@ def _unzipped(name: str, stream: Any, enough: int | None) -> File:
         most = limits.MOST_UNZIPPED_MB * limits.MB
         # Where the last four bytes claim too much, measure it without holding it. They are not reliable.
         size = stream.seek(most + 1) if claimed > most and enough is None else most
-    elif magic == ZIP:
-        archive = zipfile.ZipFile(stream)
-        limits.check_unzipped(name, sum(entry.file_size for entry in archive.infolist()))
-        inside = [entry for entry in archive.namelist() if not re.search("^__MACOSX/|/$", entry)]
-        if len(inside) == 1:
-            name, size = PurePath(inside[0]).name, archive.getinfo(inside[0]).file_size
-            stream = archive.open(inside[0])
-        elif not {"[Content_Types].xml", "content.xml"} & set(inside):
-            raise MinerError(f"{name} holds several files ({quoted(inside)}). Unzip it and give one of them.")
     limits.check_unzipped(name, size)
-    stream.seek(0)
-    whole = enough is None or stream.read(4) in (ZIP, OLD_EXCEL, PARQUET)
-    stream.seek(0)
+    if TAR.match(_start(stream)):
+        tar = tarfile.TarFile(fileobj=stream)
+        entry = tar.getmember(_only_file(name, [member.name for member in tar if member.isfile()]))
+        name, size, stream = PurePath(entry.name).name, entry.size, tar.extractfile(entry)
+    elif _start(stream).startswith(ZIP):
+        archive = zipfile.ZipFile(stream)
+        limits.check_unzipped(name, sum(member.file_size for member in archive.infolist()))
+        if OFFICE_PARTS.isdisjoint(archive.namelist()):
+            inside = archive.getinfo(_only_file(name, archive.namelist()))
+            name, size, stream = PurePath(inside.filename).name, inside.file_size, archive.open(inside)
+    limits.check_unzipped(name, size)
+    whole = _start(stream).startswith((ZIP, OLD_EXCEL, PARQUET)) or enough is None
     content = stream.read(size + 1 if whole else enough)
     limits.check_unzipped(name, len(content))
     if not whole and len(content) == enough:
         end = content.rfind(b"\n") + 1
         content = content[: end + end % 2 * content.startswith(codecs.BOM_UTF16_LE) or None]
     return File(name, content)
+
+
+def _start(stream: IO[bytes]) -> bytes:
+    """The bytes that tell a format. The stream is left at its start."""
+    stream.seek(0)
+    start = stream.read(tarfile.BLOCKSIZE)
+    stream.seek(0)
+    return start
+
+
+def _only_file(name: str, entries: list[str]) -> str:
+    inside = [entry for entry in entries if not SYSTEM_FILE.search(entry)]
+    if len(inside) > 1:
+        raise MinerError(f"{name} holds several files ({quoted(inside)}). Unzip it and give one of them.")
+    if not inside:
+        raise MinerError(f"{name} is an archive with no file in it. Pack it again.")
+    return inside[0]

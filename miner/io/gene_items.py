@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from miner.io.reading import supports
 from miner.model.dataset import Dataset
 from miner.model.gene_facts import GeneFacts
 
@@ -20,6 +21,7 @@ GROUPS = {
     "regulator": re.compile(r"PR:.+"),
 }
 CALL = re.compile(r".+_(over|under)")
+MOST_CALLED_SHARE = 0.75  # of the genes, in the average condition
 TERM_NAMES = Path(__file__).with_name("yeast_slim.tsv")
 
 
@@ -37,12 +39,27 @@ def _term_names() -> dict[str, str]:
     return dict(line.split("\t") for line in lines if not line.startswith("#"))
 
 
+def is_gene_data(names: Iterable[str], counts: Iterable[int], row_count: int) -> bool:
+    """Whether items with these supports are GO terms or calls of expression, as Eisen's baskets are.
+
+    A condition has genes over and genes under, and most are neither. That is not so for age_65_over.
+    """
+    likely = {name: count for name, count in zip(names, counts, strict=True) if "_" in name or ":" in name}
+    called = [
+        count + likely[under]
+        for name, count in likely.items()
+        if name.endswith("_over") and (under := name.removesuffix("_over") + "_under") in likely
+    ]
+    has_calls = bool(called) and sum(called) <= MOST_CALLED_SHARE * row_count * len(called)
+    return has_calls or any(map(GO_ID.fullmatch, likely))
+
+
 def with_gene_groups(data: Dataset) -> Dataset:
-    """Recognise gene data that comes as baskets, such as Eisen's. One "left_over" in a shop is not that."""
-    calls = [item for item in data.items if item.endswith(("_over", "_under")) and CALL.fullmatch(item)]
-    groups = {item: group for item in data.items if ":" in item and (group := group_of(item))}
-    if "GO" not in groups.values() and len({item.endswith("_over") for item in calls}) < 2:
+    """Gene data that came as baskets or a table, with its items in groups and its GO terms in words."""
+    if not is_gene_data(data.items, supports(data), len(data)):
         return data
+    calls = [item for item in data.items if CALL.fullmatch(item)]
+    groups = {item: group for item in data.items if (group := group_of(item))}
     groups |= dict.fromkeys(calls, "expression")
     noun = "genes" if calls else data.row_noun
     columns = {"group": {**data.groups, **groups}, "label": term_labels(data.items)}

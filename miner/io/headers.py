@@ -14,17 +14,28 @@ PERSON = "(customer|member|user|client|account|patient|person|shopper|kunden?|cl
 
 BASKET = (f"{ORDER}{NUMBER}|{NUMBER}(de)?{ORDER}|tid", ORDER)
 ITEM = (
-    f"{PRODUCT}(name|title|description|desc|detail|purchased|list)",
+    f"{PRODUCT}(name|title|description|desc|detail|purchased|bought|list)",
     PRODUCT,
     "description|bezeichnung",
     f"({PRODUCT}|stock|sku){NUMBER}|sku|barcode|upc|ean",
 )
-QUANTITY = (f"({PRODUCT}|{ORDER})?(quantity|qty|units|menge|anzahl|quantite|cantidad)(ordered|sold)?",)
+HOW_MANY = "(quantity|qty|units|pieces|pcs|menge|anzahl|stuck|quantite|qte|cantidad)"
+NOT_BOUGHT = "return|refund|cancel|stock|hand|back|per|pack|min|max|price|retour"  # as in "Qty on hand"
+QUANTITY = (
+    f"(net|{PRODUCT}|{ORDER})?{HOW_MANY}(ordered|sold|net)?",
+    f"(?!.*({NOT_BOUGHT})).*(quantity|qty|menge|quantite|cantidad).*|count|sold",
+)
 PRICE = (f"(unit|{PRODUCT})?price(each|perunit)?|(einzel)?preis|prix(unitaire)?|precio",)
+AMOUNT = ("(net|gross|line|sales?)?(amount|total|sales|value|revenue|betrag|umsatz|montant|importe)",)
 CATEGORY = (f"{PRODUCT}?(category|kategorie|categorie|categoria)(name)?", "department|aisle|productgroup")
 BUYER = (f"{PERSON}({NUMBER}|name)?", "id")
-TIME = (f"{ORDER}?(date|day|datum|fecha)?(time|timestamp)?",)
-ROW_NAME = (f"|id|name|index|row|no|unnamed0|(row|sample|case|record|gene|object){NUMBER}?", *BASKET, *BUYER)
+TIME = (f"{ORDER}?(date|day|datum|fecha|(date)?time(stamp)?)", "(created|paid|ordered)(at|on)")
+PLACE = (f"(store|shop|branch|outlet|till|register|terminal|filiale|kasse|magasin|tienda)({NUMBER}|name)?",)
+ROW_NAME = (
+    f"|id|name|index|row|rowlabels|no|unnamed0|(row|sample|case|record|gene|object){NUMBER}?",
+    *BASKET,
+    *BUYER,
+)
 
 
 def named(role: tuple[str, ...], headers: Iterable[str]) -> list[str]:
@@ -34,13 +45,23 @@ def named(role: tuple[str, ...], headers: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def fits(role: tuple[str, ...], header: str) -> bool:
+    return bool(named(role, [header]))
+
+
 def is_id(header: str) -> bool:
-    return bool(named(ROW_NAME, [header]) or re.search(r"(?i:[\W_]id)$|[a-z]I[dD]$", header))
+    return fits(ROW_NAME, header) or bool(re.search(r"(?i:[\W_]id)$|[a-z]I[dD]$", header))
+
+
+def name_a_long_table(row: list[str]) -> bool:
+    return bool(named(ITEM, row) and named((*BASKET, *BUYER), row))
 
 
 def _key(header: str) -> str:
-    return re.sub(r"\(.*\)|[^a-z0-9]", "", unicodedata.normalize("NFKD", header).lower())
+    spelled = re.sub(r"#$", "no", unicodedata.normalize("NFKD", header).lower())
+    return re.sub(r"\(.*\)|[^a-z0-9]", "", spelled)
 
 
 def _fits(pattern: str, header: str, key: str) -> bool:
-    return bool(re.fullmatch(pattern, key)) and (bool(key) or header in ("", "#"))
+    # A header in another script has an empty key too, but only a blank one fits an empty pattern.
+    return bool(re.fullmatch(pattern, key)) and (bool(key) or not header)

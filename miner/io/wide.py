@@ -1,157 +1,162 @@
 """One line per row: a column per item (onehot) or per attribute (table)."""
 
-import re
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from miner.engine.errors import MinerError, quoted
-from miner.io import headers
 from miner.io.cells import BLANK, Column, is_missing
 from miner.io.describing import describe_rows
+from miner.io.items import merged_cases, split_cells
 from miner.io.reading import Reading, dataset
-from miner.io.table import Table
+from miner.io.table import Table, row_names
 from miner.model.dataset import Dataset
 from miner.model.words import counted
 
-YES = frozenset({"1", "1.0", "1,0", "yes", "true", "wahr", "vrai"})
-NO = frozenset({"0", "0.0", "0,0", "no", "false", "falsch", "faux"})
-FLAGS = YES | NO
-ANSWERS = frozenset({"yes", "no"})  # in a table, "no" says as much as "yes"
-MARKS = frozenset({"t", "x", "y", "*", "✓", "✔"})
-MANY_NUMBERS = 10  # more different whole numbers than this are a measurement, not a set of codes
+TRUE = frozenset({"1", "1.0", "1,0", "true", "wahr", "vrai"})
+FALSE = frozenset({"0", "0.0", "0,0", "false", "falsch", "faux"})
+MARKS = frozenset({"yes", "ja", "oui", "t", "x", "y", "*", "✓", "✔"})  # each says yes, and a blank no
+DENIALS = frozenset({"no", "nein", "non", "f", "n"})
+NAME_DIGITS = range(6, 18)  # a range's name has the fewest of these that tell all ends apart
 
 
-def is_flags(column: Column) -> bool:
-    """Yes and no, or one mark and blanks."""
-    if len(column.texts) > 20:
-        return False
-    texts = {text.lower() for text in column.texts if not is_missing(text)}
-    return texts <= FLAGS or (len(texts) == 1 and texts <= MARKS and not BLANK.isdisjoint(column.texts))
+class Items(NamedTuple):
+    """What one column gives: line `lines[i]` holds `names[numbers[i]]`."""
+
+    lines: np.ndarray
+    numbers: np.ndarray
+    names: list[str]
 
 
-def id_column(table: Table, names: list[str]) -> str | None:
-    """The column that names the rows. Its cells all differ, and it says so or could be nothing else."""
-    unique = [name for name in names if table.columns[name].is_unique and not is_flags(table.columns[name])]
-    for name in unique:
-        if headers.is_id(table.headers[name]) and len(names) > 1:
-            return name
-    for name in unique:
-        column = table.columns[name].take(slice(0, 1000))
-        steps = np.diff(column.numbers[column.codes])
-        numbered = name == names[0] and len(column) >= 5 and (steps == 1).all()
-        coded = len(column) > 2 and len({re.sub(r"\d+$", "#", text) for text in column.texts}) == 1
-        rest = [table.columns[other] for other in names if other != name]
-        beside_counts = all(is_flags(other) or not other.words.any() for other in rest)
-        if rest and (numbered or (column.words.all() and (len(column) >= 10 or coded or beside_counts))):
-            return name
-    return None
-
-
-def read_wide(table: Table, reading: Reading, free: list[str]) -> Dataset:
+def read_wide(table: Table, reading: Reading) -> Dataset:
     onehot = reading.layout == "onehot"
     notes = [
         "Read as one line per row, with a column for each item."
         if onehot
-        else "Read as a table: each line is a row, and each cell gives an item such as column=value."
+        else "Read as a table: each line is a row, and each cell gives an item such as column=value.",
+        *_role_notes(reading),
     ]
-    id_names = reading.basket or [name for name in [id_column(table, free)] if name]
-    id_parts = [table.columns[name].cells for name in id_names]
-    if id_names:
-        notes.append(f"The rows take their names from {quoted(id_names)}, which gives no items.")
-    rows, items = [], []
-    names: list[str] = []
-    groups: dict[str, str] = {}
-    ranged, returns = [], 0
-    for name in (name for name in free if name not in id_names):
-        column = table.columns[name]
-        answers = any(text.lower() in ANSWERS for text in column.texts[:20])
-        if onehot or (is_flags(column) and not answers):
-            given = np.where(_present(table, name), name, "").astype(object)
-            returns += int(np.count_nonzero((column.numbers < 0)[column.codes]))
-        else:
-            texts = column.texts
-            if _is_measurement(column, reading.ranges):
-                texts = _ranges(column, reading.ranges)
-                ranged.append(name)
-            gaps = _gaps(column)
-            given = np.where(gaps, "", f"{name}=" + texts)
-            groups |= dict.fromkeys(given[~gaps], name)
-        distinct, number = np.unique(given, return_inverse=True)
-        lines = np.flatnonzero((given != "")[column.codes]).astype(np.int32)
-        rows.append(lines)
-        items.append((number + len(names)).astype(np.int32)[column.codes[lines]])
-        names += distinct.tolist()
-        if not onehot and name in distinct:
-            groups[name] = name
-    if not rows:
-        raise MinerError(f"No column of {table.name} is left to give items. Ignore fewer columns.")
+    taken = set(reading.columns_of("basket", "class_column", "details", "ignore"))
+    sources = [name for name in table.columns if name not in taken]
+    if not sources:
+        raise MinerError(f"No column of {table.name} is left to give items. Leave out fewer columns.")
+    flags = set(sources if onehot else reading.columns_of("flags"))
+    returns = sum(int(np.count_nonzero(table.columns[name].values < 0)) for name in flags)
     if returns:
         notes.append(f"Found {counted(returns, 'returns')}: a count below zero is not a purchase.")
-    if ranged:
-        notes.append(f"The numbers in {quoted(ranged)} fall into up to {reading.ranges} ranges of like size.")
-    class_name = reading.class_column if isinstance(reading.class_column, str) else None
-    row_names = [" / ".join(parts) for parts in zip(*id_parts, strict=True)] or None
-    data = dataset(
-        table.name,
-        np.concatenate(rows),
-        np.concatenate(items),
-        len(table),
-        names,
-        row_table=describe_rows(table.columns, row_names, len(table), reading.dayfirst, notes),
-        classes=table.columns[class_name].as_classes() if class_name else None,
-        class_name=class_name or "class",
-        notes=tuple(notes),
+    given = {
+        name: _flag(table, name) if name in flags else _values(table, name, reading, notes)
+        for name in sources
+    }
+    attributes = {item: name for name, items in given.items() for item in items.names}
+    row, item, names = _joined(given)
+    if onehot and not reading.keep_case:
+        spelled = merged_cases(Column(item, np.array(names, object)), notes)
+        item, names = spelled.codes, spelled.texts.tolist()
+    fields: dict[str, Any] = {}
+    if isinstance(reading.class_column, str):
+        labels = table.columns[reading.class_column]
+        labels = labels if reading.keep_case else merged_cases(labels, notes)
+        fields = {"classes": labels.as_classes(), "class_name": reading.class_column}
+    data = dataset(table.name, row, item, len(table), names, **fields)
+    del row, item  # they take as much room as the row table will
+    described = describe_rows(
+        table.columns, row_names(table.columns, reading.basket), len(table), reading.dayfirst, notes
     )
-    return (
-        data
-        if onehot
-        else data.with_item_columns({"attribute": groups}, group="attribute", attribute="attribute")
-    )
+    data = replace(data, row_table=described, notes=tuple(notes))
+    if onehot:
+        return data
+    return data.with_item_columns({"attribute": attributes}, group="attribute", attribute="attribute")
 
 
-def _present(table: Table, name: str) -> np.ndarray:
-    """A flag per text of the column, set where it says that the row holds the item."""
+def _role_notes(reading: Reading) -> list[str]:
+    sentences = {
+        "basket": "The rows take their names from {}, which gives no items.",
+        "details": "Took {} for details of a row, which give no items.",
+        "lists": "A cell of {} lists several values, and each gives an item.",
+        "ranged": f"The numbers in {{}} fall into up to {reading.ranges} ranges of like size.",
+    }
+    return [
+        words.format(quoted(names))
+        for role, words in sentences.items()
+        if (names := reading.columns_of(role))
+    ]
+
+
+def _joined(given: dict[str, Items]) -> tuple[np.ndarray, np.ndarray, list[str]]:
+    """The pairs of all columns. `given` is emptied on the way, to make room."""
+    row, item = np.empty((2, sum(len(items.lines) for items in given.values())), np.int32)
+    names: list[str] = []
+    end = 0
+    for column in list(given):
+        items = given.pop(column)
+        place = slice(end, end := end + len(items.lines))
+        row[place], item[place] = items.lines, items.numbers + len(names)
+        names += items.names
+    return row, item, names
+
+
+def _flag(table: Table, name: str) -> Items:
+    """The column's name, on the lines where it says yes or holds a count above zero."""
     column = table.columns[name]
-    yes = np.array([text.lower() in YES | MARKS or text == name for text in column.texts])
-    no = np.array([text.lower() in NO | {"f", "n"} for text in column.texts])
-    if (unclear := column.words & ~yes & ~no).any():
+    yes, unclear = column.numbers > 0, column.words.copy()
+    for code in np.flatnonzero(column.words):
+        text = column.texts[code]
+        yes[code] = text.lower() in TRUE | MARKS or text == name
+        unclear[code] = not (yes[code] or text.lower() in FALSE | DENIALS)
+    if unclear.any():
         line = int(np.argmax(unclear[column.codes]))
         raise MinerError(
             f"{table.where(line)}: {column.at(line)!r} in column {name!r} is neither a yes or no nor a "
-            "count. Correct it, ignore that column, or choose the layout 'table'."
+            "count. Correct it, ignore that column, or read the file with a column per attribute."
         )
-    return yes | (column.numbers > 0)
+    lines = np.flatnonzero(yes[column.codes]).astype(np.int32)
+    return Items(lines, np.zeros(len(lines), np.int32), [name])
 
 
-def _gaps(column: Column) -> np.ndarray:
-    """Among words, NA and None can be answers. Among numbers they are gaps."""
-    if column.is_numeric:
-        return np.isnan(column.numbers) & ~column.words
-    return np.array([text in BLANK for text in column.texts])
+def _values(table: Table, name: str, reading: Reading, notes: list[str]) -> Items:
+    """An item column=value for each value."""
+    column = table.columns[name]
+    lines = np.arange(len(column), dtype=np.int32)
+    # Among words, NA and None can be answers. Among numbers they are gaps.
+    of_numbers = column.is_numeric
+    if name in reading.columns_of("lists"):
+        lines, column = split_cells(
+            column, "," if table.sheet.declared.get(name) == "list" else reading.split or ","
+        )
+    elif name in reading.columns_of("ranged"):
+        column = _in_ranges(column, reading.ranges)
+    if not reading.keep_case:
+        column = merged_cases(column, notes)
+    gaps = np.array([is_missing(text) if of_numbers else text in BLANK for text in column.texts], bool)
+    named = ~gaps[column.codes] if gaps.any() else slice(None)
+    return Items(lines[named], column.codes[named], [f"{name}={text}" for text in column.texts])
 
 
-def _is_measurement(column: Column, ranges: int) -> bool:
-    if not column.is_numeric or any(re.match(r"0\d", text) for text in column.texts):  # 007 is a code
-        return False
-    values = np.unique(column.numbers[np.isfinite(column.numbers)])
-    return len(values) > max(ranges, 0 if (values % 1).any() else MANY_NUMBERS)
+def _in_ranges(column: Column, count: int) -> Column:
+    """Each number as its quantile range, named after the least and greatest in it. Other texts stay."""
+    known = np.isfinite(values := column.values)
+    ordered = np.sort(values[known])
+    if not len(ordered):
+        return column
+    cuts = ordered[np.ceil(len(ordered) * np.arange(1, count) / count).astype(int) - 1]
+    second_greatest = ordered[max(np.searchsorted(ordered, ordered[-1]) - 1, 0)]
+    tops = np.unique([*np.minimum(cuts, second_greatest), ordered[-1]])  # so that ties leave two ranges
+    bottoms = np.append(ordered[0], ordered[np.searchsorted(ordered, tops[:-1], "right")])
+    codes = np.zeros(len(values), np.int32)
+    for top in tops[:-1]:  # for a few ranges, much quicker than a search
+        codes += values > top
+    others = column.take(np.flatnonzero(~known))
+    codes[~known] = len(tops) + others.codes
+    return Column.coded(codes, [*_range_names(bottoms, tops), *others.texts])
 
 
-def _ranges(column: Column, ranges: int) -> np.ndarray:
-    """For each text that is a number, its quantile range, named after the least and greatest value in it."""
-    known = np.isfinite(column.numbers)
-    values = np.unique(column.numbers[known])
-    shares = np.arange(1, ranges) / ranges
-    cuts = np.quantile(column.numbers[column.codes[known[column.codes]]], shares, method="inverted_cdf")
-    tops = np.append(np.unique(np.minimum(cuts, values[-2])), values[-1])  # so that ties leave two ranges
-    bottoms = np.append(values[0], values[np.searchsorted(values, tops[:-1]) + 1])
-    for digits in range(6, 18):
-        if len({f"{end:.{digits}g}" for end in (*bottoms, *tops)}) == len({*bottoms, *tops}):
-            break
-    labels = [
-        " to ".join(dict.fromkeys(f"{float(f'{end:.{digits}g}') if end % 1 else end:.15g}" for end in ends))
-        for ends in zip(bottoms, tops, strict=True)
+def _range_names(bottoms: np.ndarray, tops: np.ndarray) -> list[str]:
+    ends = {*bottoms, *tops}
+    digits = next(n for n in NAME_DIGITS if len({f"{end:.{n}g}" for end in ends}) == len(ends))
+    shown = {end: f"{float(f'{end:.{digits}g}') if end % 1 else end:.{max(digits, 15)}g}" for end in ends}
+    return [
+        shown[top] if bottom == top else f"{shown[bottom]} to {shown[top]}"
+        for bottom, top in zip(bottoms, tops, strict=True)
     ]
-    texts = column.texts.copy()
-    texts[known] = np.array(labels, object)[np.searchsorted(tops, column.numbers[known])]
-    return texts

@@ -59,7 +59,9 @@ class Dataset:
         **fields: Any,
     ) -> "Dataset":
         """Row `row[i]` holds `names[item[i]]`. Repeated pairs and names merge; unused names go."""
-        used = np.flatnonzero(np.bincount(item, minlength=len(names)))
+        occurs = np.zeros(len(names), bool)
+        occurs[item] = True
+        used = np.flatnonzero(occurs)
         codes, items = pd.factorize(pd.array(np.asarray(names, dtype=object)[used], dtype="str"), sort=True)
         number = np.zeros(len(names), np.int32)
         number[used] = codes

@@ -1,0 +1,168 @@
+"""Text with a separator between cells: Python's parser reads it by row, and Arrow's by column."""
+
+import csv
+import io
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from miner.engine.errors import MinerError
+from miner.io import limits
+from miner.io.cells import Column, Measurements
+from miner.io.numerals import fitting
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+SAMPLE_LINES = 300
+SPACED_LINES_PER_OTHER = 10  # in a .dat file, a stray comma in one line of so many does not separate
+LEAST_DECIMALS = 50  # different ones in those lines make a column of measurements
+BLOCK_BYTES = 8 * limits.MB  # Arrow reads this much at a time, and no row may be longer
+
+
+def likeliest_separator(lines: Iterable[str], suffix: str) -> str:
+    """The one that splits the most lines. (csv.Sniffer needs lines of equal length; baskets are ragged.)"""
+    filled = list(islice(filter(str.strip, lines), SAMPLE_LINES))
+    data = [line for line in filled if not re.match(r"[%@!]|#(?!\d)", line)] or filled
+    only_numbers = all(re.fullmatch(r"[\d\s]*", line) for line in data)
+    if only_numbers and any(re.search(r"\d +\d", line) for line in data):
+        return " "
+    # Quoted text and decimal commas split nothing.
+    bare = [re.sub(r'"[^"]*"|(?<=[;\t])[-\d. ]*\d,\d+', "0", line) for line in data]
+
+    def lines_split(separator: str) -> tuple[int, int]:
+        """With a cell on each side, and at all."""
+        between = sum(separator in line.strip(f"{separator} \n") for line in bare)
+        return between, sum(separator in line for line in bare)
+
+    best = max("\t;," if suffix == ".basket" else "\t;,|", key=lines_split)
+    split, spaced = lines_split(best)[1], lines_split(" ")[0]
+    if suffix == ".dat" and spaced > SPACED_LINES_PER_OTHER * split:
+        return " "
+    if split:
+        return best
+    return " " if spaced and suffix not in (".csv", ".tsv", ".basket") else ","
+
+
+def is_spaced(lines: Iterable[str], separator: str) -> bool:
+    """Whether spaces stand between the cells, alone or before a quotation mark."""
+    sample = list(islice(lines, SAMPLE_LINES))
+    cells = (
+        cell
+        for line in sample
+        if ' "' in line
+        for cell in re.sub(r'(?<! )"[^"]*"', "", line).split(separator)
+    )
+    return separator == " " or any(re.match(' +"', cell) for cell in cells)
+
+
+def rows(name: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    """Each row's cells. A quotation mark that is never closed would swallow lines, and is an error."""
+    held: list[str] = []  # the lines of the current row
+
+    def holding() -> Iterator[str]:
+        for line in lines:
+            held.append(line)
+            yield line
+        held.append("")  # so that a quote left open on the last line spans lines too
+
+    reader = csv.reader(holding(), delimiter=separator, skipinitialspace=True)
+    try:
+        for row in reader:
+            if len(held) > 1:
+                list(csv.reader(held, delimiter=separator, skipinitialspace=True, strict=True))
+            held.clear()
+            yield row if len(row) != 1 or row[0].strip() else []
+    except csv.Error:
+        line = reader.line_num - sum(map(bool, held)) + 1
+        raise MinerError(
+            f'{name}, line {line:,}: a quotation mark (") is never closed, or a cell is far too long. '
+            "Close or remove the mark."
+        ) from None
+
+
+def columns(name: str, text: bytes, separator: str, start: int, width: int, decimal: str) -> list[Column]:
+    """The columns from row `start` down, where most rows have `width` cells."""
+    uneven: dict[int, str] = {}  # the other rows, by position
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven[row.number - 1] = row.text
+        return "skip"
+
+    def check_quotes() -> None:
+        deque(rows(name, io.TextIOWrapper(io.BytesIO(text), "utf-8"), separator), maxlen=0)
+
+    names = [str(number) for number in range(width)]
+    has_quotes = b'"' in text
+    try:
+        cells = pyarrow.csv.read_csv(
+            pa.BufferReader(pa.py_buffer(text)[_offset(text, separator, start) :]),
+            # With threads, Arrow cannot tell where an uneven row stood.
+            pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES, use_threads=False),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator, newlines_in_values=has_quotes, invalid_row_handler=set_aside
+            ),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        ).columns
+    except pa.ArrowInvalid:
+        check_quotes()
+        raise MinerError(f"{name} has a line that is too long for a table. Check its separator.") from None
+    if has_quotes and ("\n" in "".join(uneven.values()) or any(map(_spans_lines, cells))):
+        check_quotes()
+    if uneven:
+        cells = _with_rows(
+            name, cells, {at: next(rows(name, [line], separator)) for at, line in uneven.items()}
+        )
+
+    measured = [position for position, column in enumerate(cells) if _are_decimals(column, decimal)]
+    if len(measured) <= len(cells) / 2:  # among other columns, 250.10 and 250.1 may be two codes
+        measured = []
+
+    def coded(position: int) -> Column:
+        column, cells[position] = cells[position], None  # the raw cells take more room than the file
+        return (Measurements.or_texts if position in measured else Column.from_arrow)(column, decimal)
+
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        found = list(threads.map(coded, range(len(cells))))
+    pa.default_memory_pool().release_unused()
+    return found
+
+
+def _are_decimals(cells: pa.ChunkedArray, decimal: str) -> bool:
+    top = pc.unique(cells[:SAMPLE_LINES])
+    return fitting(top, rf"-?\d+\{decimal}\d+([eE][-+]?\d+)?").sum() > LEAST_DECIMALS
+
+
+def _offset(text: bytes, separator: str, start: int) -> int:
+    """Where row `start` begins. A row may span lines."""
+    stream = io.BytesIO(text)
+    deque(islice(csv.reader(map(bytes.decode, stream), delimiter=separator), start), maxlen=0)
+    return stream.tell()
+
+
+def _spans_lines(cells: pa.ChunkedArray) -> bool:
+    return any(b"\n" in chunk.buffers()[2].to_pybytes() for chunk in cells.chunks)
+
+
+def _with_rows(
+    name: str, cells: list[pa.ChunkedArray], others: dict[int, list[str]]
+) -> list[pa.ChunkedArray]:
+    """The columns with other rows put back at their positions, and as wide as the widest."""
+    height = len(cells[0])
+    is_other = np.zeros(height + len(others), bool)
+    is_other[list(others)] = True
+    order = np.argsort(np.argsort(is_other, kind="stable"))
+    order = np.delete(order, [position for position, row in others.items() if not row])
+    width = max(len(cells), *map(len, others.values()))
+    limits.check_size(name, cells=width * len(order))
+    blank = pa.chunked_array([pa.repeat("", height)])
+    added = zip_longest(*others.values(), fillvalue="")
+    return [
+        pc.take(pa.chunked_array([*column.chunks, pa.array(next(added, [""] * len(others)))]), order)
+        for column in cells + [blank] * (width - len(cells))
+    ]

@@ -1,0 +1,52 @@
+"""From a sheet, and what the user said about it, to a complete reading.
+
+The guess goes in steps, and each leaves alone what is already decided:
+
+1. `shape`: is there a header, and are the lines baskets or do they have columns?
+2. `baskets`, for a basket a line: which cells before the items are ids or dates?
+3. `layout`, for columns: is the table long, one-hot or of attributes?
+4. `long` or `wide`: each column's role.
+
+`content` holds what they ask of a column's cells. Where two readings are close, a step asks the user.
+"""
+
+from dataclasses import replace
+
+from miner.io.guess.baskets import guess_baskets
+from miner.io.guess.layout import guess_layout
+from miner.io.guess.long import guess_long
+from miner.io.guess.roles import with_exact_names
+from miner.io.guess.shape import guess_shape
+from miner.io.guess.wide import guess_wide
+from miner.io.reading import Reading
+from miner.io.sheets import Sheet
+from miner.io.table import Table
+
+
+def guess(sheet: Sheet, given: Reading) -> Reading:
+    """The likeliest reading that agrees with `given`, or else `AmbiguousLayout`."""
+    reading = guess_shape(sheet, with_format(sheet, given))
+    if reading.layout == "baskets":
+        return guess_baskets(sheet, _for_layout(reading, "baskets"))
+    table = Table.of(sheet, reading)
+    reading = replace(reading, first_row=table.start + 1, totals=table.totals)
+    reading = with_exact_names(sheet, reading, list(table.columns))
+    reading = _for_layout(reading, reading.layout or guess_layout(table, reading))
+    return guess_long(table, reading) if reading.layout == "long" else guess_wide(table, reading)
+
+
+def with_format(sheet: Sheet, given: Reading) -> Reading:
+    """`given`, with what opening the file has settled."""
+    return replace(
+        given,
+        sheet=sheet.sheet,
+        encoding=sheet.encoding or None,
+        separator=sheet.separator or None,
+        decimal=sheet.decimal,
+        keep_case=given.keep_case or sheet.has_exact_names,
+        ignore=given.ignore or (),
+    )
+
+
+def _for_layout(reading: Reading, layout: str) -> Reading:
+    return replace(reading, layout=layout, **dict.fromkeys(reading.unused_by(layout)))
