@@ -1,42 +1,65 @@
 import streamlit as st
 
-from miner.dashboard import shell, widgets
-from miner.dashboard.report import report
-from miner.export import tables as export
-from miner.model.words import counted
+from miner.analysis.saving import SUFFIX
+from miner.dashboard import results, state, widgets
+from miner.dashboard.text import title
+from miner.export import tables
+from miner.export.provenance import methods, provenance
+from miner.export.report import report
 
-st.title("Take it away", anchor=False)
-asked, answer = shell.asked(), shell.answer()
-source, query, suffix = asked.source, asked.query, "" if answer.complete else "-incomplete"
+analysis = state.analysis()
+title("Take it away")
+# Saving comes first in the script, so that it works while the search has nothing to show, or fails.
+with_results, saving, code = st.container(), st.container(), st.container()
 
-st.header("A report to show", anchor=False)
-st.caption(
-    "One file that opens in any browser, offline: the data, the settings, the plots, the rules and the "
-    "lattice."
-)
-widgets.download(
-    "Report (HTML)", f"skyminer-report{suffix}.html", lambda: report(source, query, answer), type="primary"
-)
-
-st.header("Tables to work with", anchor=False)
-tables: dict[str, export.Exportable] = {"patterns": answer.sky, "rules": answer.item_rules.rules}
-if answer.class_rules:
-    tables["class rules"] = answer.class_rules.rules
-st.caption(
-    "In full, whatever the pages show: "
-    f"{', '.join(counted(len(table), name) for name, table in tables.items())}."
-)
-widgets.say_if_capped(answer.item_rules, answer.class_rules)
-with st.container(horizontal=True):
-    widgets.download(
-        "Everything (Excel)", f"skyminer{suffix}.xlsx", lambda: export.as_bytes(export.write_xlsx, tables)
+with saving:
+    st.header("The analysis, to open again", anchor=False)
+    st.caption(
+        "Open it on the Data page, or run it with `skyminer run`. Without its data it holds just the "
+        "settings, ready for next week's export."
     )
-    for name, table in tables.items():
-        widgets.download_csv(f"{name.capitalize()} (CSV)", name.replace(" ", "-"), table)
+    with st.container(horizontal=True):
+        if analysis.files():
+            widgets.download("Save with its data", f"analysis{SUFFIX}", analysis.to_bytes)
+            widgets.download("Save without its data", f"settings{SUFFIX}", lambda: analysis.to_bytes(False))
+        else:  # a sample comes with Skyminer
+            widgets.download("Save the analysis", f"analysis{SUFFIX}", analysis.to_bytes)
 
-st.header("The same in Python", anchor=False)
-st.caption(
-    "Run it in the folder that holds your files."
-    + ("" if answer.complete else " A run that is stopped at another moment finds other patterns.")
-)
-st.code(query.code(source.code, source.data, answer), wrap_lines=True)
+with with_results:
+    with st.container():
+        answer = results.answer()
+    mark = "" if answer.complete else "-incomplete"
+    sheets = {
+        "findings": answer.findings,
+        "all rules": answer.ranking,
+        "combinations": answer.combinations,
+        "patterns": answer.sky,
+    }
+    found = {name: table for name, table in sheets.items() if table is not None}
+
+    def workbook() -> bytes:
+        return tables.as_bytes(tables.write_xlsx, {**found, "about": provenance(analysis, answer)})
+
+    st.header("The results, to show or to work with", anchor=False)
+    st.caption(
+        "The report opens in any browser, offline, with the findings, their plots and their lattice. The "
+        "workbook has every table in full. Both say what made them."
+    )
+    with st.container(horizontal=True):
+        widgets.download(
+            "Report (HTML)", f"skyminer-report{mark}.html", lambda: report(analysis, answer), type="primary"
+        )
+        widgets.download("Everything (Excel)", f"skyminer{mark}.xlsx", workbook)
+        for name, table in found.items():
+            label = f"{name.capitalize()} (CSV)"
+            widgets.download_csv(label, name.replace(" ", "-"), table, help=f"Lines: {len(table):,}.")
+
+with code:
+    st.header("The same in Python", anchor=False)
+    st.caption(
+        "Run it in the folder that holds your files."
+        + ("" if answer.complete else " A run that is stopped at another moment finds other rules.")
+    )
+    st.code(answer.code, wrap_lines=True)
+    with st.expander("Words for a methods section"):
+        st.code(methods(answer), language=None, wrap_lines=True)

@@ -1,95 +1,61 @@
-from functools import partial
-
 import streamlit as st
 
-import miner
-from miner.dashboard import lattice_browser, runs, shell, widgets
-from miner.dashboard.text import aside, notice
-from miner.model.words import listing
-from miner.plots.lattice import lattice_plot
-from miner.rules.focus import stars_in
+from miner.analysis.answer import Answer
+from miner.dashboard import controls, results, rule_choice
+from miner.dashboard.lattice_details import show_diagram
+from miner.dashboard.text import aside, notice, title
+from miner.dashboard.whole_lattice import show_whole_lattice
+from miner.engine.errors import MinerError
+from miner.plots.lattice import how_to_read
+from miner.rules.focus import MOST_ITEMS, focus_on
 
-asked, pick = shell.asked(), shell.pickers()
-data, focus = asked.data, pick.get("lattice focus")
-items, antecedent, rule_count = focus or ((), (), None)
+VIEWS = {"findings": "Leading findings", "rule": "The chosen rule", "whole": "Whole lattice"}
 
-st.title("The lattice: how the data narrows down", anchor=False)
-aside(
-    f"Each box is a class: a group of {data.row_noun}, with the fewest items that pick it out (its "
-    f"generators, split by |) and its size. ∅ is all {data.row_noun}. Going up a line adds items and keeps a "
-    f"share of the {data.row_noun}: the confidence. ★ marks a class that holds a skypattern. Click a box to "
-    "read its rules."
-)
-if pick.source.id == "prince":
-    notice(
-        "To read it: all 5 baskets have E, so ∅ ⇒ E is an exact rule. 4 of them have C, so the line from ∅ "
-        "to C says 80%. A, F and C + D pick out the same 3 baskets, so they share a box."
+
+def choose(view: str) -> None:
+    st.session_state["lattice of"] = view
+
+
+def answer_to_star() -> Answer | None:
+    """The whole lattice needs no search, so it neither waits for one nor fails with one."""
+    try:
+        if not results.is_searching():
+            return results.answer()
+        aside("Nothing is starred, because the search for findings is still running.")
+    except MinerError:
+        aside("Nothing is starred, because the question has no answer. The Rules page says why.")
+    return None
+
+
+data, view = results.prepared().data, st.session_state.get("lattice of", "findings")
+with st.container(horizontal=True, vertical_alignment="center"):
+    title(f"How the {data.row_noun} narrow down")
+    st.segmented_control(
+        "The lattice of",
+        VIEWS,
+        format_func=VIEWS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **controls.showing("lattice view", view, choose),
     )
-if focus:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        notice(f"Only the items of your rule: {listing(data, items)}.")
-        st.button("Use all items", on_click=pick.set, args=["lattice focus", None])
+with st.container():
+    answer = answer_to_star() if view == "whole" else results.answer()
 
-support_key = f"lattice support {focus}" if focus else "lattice support"
-with st.container(horizontal=True):
-    support = st.number_input(
-        f"Least support, in {data.row_noun}",
-        1,
-        len(data),
-        placeholder="Automatic",
-        width=185,
-        help="Left empty, it is the lowest at which the lattice can still be drawn.",
-        **pick.kept(support_key, rule_count),
-    )
-    confidence = st.number_input(
-        "Least confidence, %",
-        0,
-        100,
-        step=5,
-        width=185,
-        help="For the approximate rules.",
-        **pick.kept("lattice confidence", 50),
-    )
-    view = lattice_browser.view_controls()
+focus = None
+if answer is not None and view != "whole":
+    ranking = answer.findings if view == "findings" else rule_choice.chosen(answer)
+    if ranking:
+        key = answer, view, int(ranking.positions[0])
+        focus = results.remembered("focus", key, lambda: focus_on(ranking.in_order()))
+    if focus is None:
+        too_long = f"A rule that needs over {MOST_ITEMS} items has too large a lattice of its own"
+        nothing = "There is no finding to draw" if view == "findings" else "There is no rule to draw"
+        notice(f"{too_long if ranking else nothing}, so this is the whole lattice.")
+    elif ranking and not ranking.table["beats_chance"].iloc[0]:
+        notice("This rule could be chance.", "warning")
 
-key = (focus, support, confidence)
-run = runs.start(
-    "lattice",
-    key,
-    lambda progress, stop: miner.prince(
-        data.without(set(data.items) - set(items)) if focus else data,
-        support,
-        f"{confidence}%",
-        progress=progress,
-        stop=stop,
-    ),
-)
-try:
-    lattice = runs.wait_for(run, "Building the lattice")
-except miner.LimitError as error:
-    lattice_browser.offer_support(error, support_key)
-    st.stop()
-if not lattice.complete:
-    runs.flag_incomplete(
-        "lattice",
-        f"It was stopped, so this is only the part with a support of {lattice.min_support:,} or more.",
-    )
-
-search = asked.run()
-if search.finished.wait(runs.PATIENCE) and not search.failed:
-    starred = {} if focus else stars_in(lattice, search.result().item_rules.rules)
+if focus is None:
+    show_whole_lattice(data, answer)
 else:
-    starred = {}
-    st.caption("No class is starred, because the Rules page has no skypatterns yet.")
-
-chosen = lattice_browser.chosen_class(lattice, focus, antecedent)
-shown = lattice_browser.classes_to_draw(lattice, chosen, *view)
-if len(shown):
-    chosen = chosen if chosen in shown else int(shown[0])
-    choose = partial(lattice_browser.choose_class, lattice, focus)
-    widgets.plot(lattice_plot(lattice, shown, chosen, starred), "lattice-plot", choose)
-    lattice_browser.show_class(lattice, chosen)
-else:
-    st.info("No class has this item at this support. Lower the least support.")
-st.header("The whole lattice as tables", anchor=False)
-lattice_browser.show_tables(lattice, support_key)
+    aside(how_to_read(data, bool(focus.stars), "a leading finding" if view == "findings" else "the rule"))
+    show_diagram(focus, view)

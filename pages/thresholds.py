@@ -1,112 +1,135 @@
-import math
 from dataclasses import replace
-from threading import Event
+from fractions import Fraction
 
 import streamlit as st
-from miner.dashboard.query import Search, Sides
 
-import miner
-from miner.dashboard import runs, shell, widgets
-from miner.dashboard.lattice_browser import offer_support
-from miner.dashboard.text import aside, notice
-from miner.engine.checks import Share
-from miner.engine.control import Progress
-from miner.model.words import counted
+from miner.analysis.answer import Answer
+from miner.analysis.mining import Mining
+from miner.analysis.options import MINED
+from miner.analysis.versus import Versus, as_in_the_paper
+from miner.dashboard import controls, results, state, waiting, widgets
+from miner.dashboard.text import aside, notice, title
+from miner.dashboard.thresholds import confidence_control, offer_support
+from miner.engine.errors import LimitError
+from miner.model.words import counted, percent
 from miner.plots.rules import MOST_POINTS, comparison_plot
-from miner.rules.implied import implied_thresholds
 from miner.rules.ranking import Ranking
+from miner.rules.threshold import ThresholdRules, threshold_rules
 
-asked, pick = shell.asked(), shell.pickers()
-data = asked.data
+CHOICES = {"own": "Your question", "paper": "Mr, as in the paper"}
+
+
+def choose(choice: str) -> None:
+    """Thresholds that were typed for one set of rules say nothing about another."""
+    st.session_state["versus"] = choice
+    state.change(threshold_support=None, threshold_confidence=None)
+
+
+def papers_answer() -> Answer:
+    aside("This leaves the sidebar's question and constraints aside. Its filters and exclusions still apply.")
+    settings = as_in_the_paper(state.analysis())
+    data = results.prepared(settings, "prepared for Mr")
+    run = state.runs().start(
+        "paper", settings.key(MINED), lambda run: Mining(settings, data, results.controls(run)).rules()
+    )
+    answer = waiting.wait_for(run, "Searching under Mr")
+    if not answer.complete:
+        waiting.flag_incomplete("paper", "The search was stopped early, so better rules may exist.")
+    for caveat in answer.caveats:
+        notice(caveat, "warning")
+    return answer
+
+
+def own_answer() -> Answer:
+    answer = results.answer()
+    if not answer.complete and results.is_searching():
+        notice("The comparison starts when the search ends, or when you stop it.")
+        st.stop()
+    return answer
+
+
+def mine(versus: Versus, support: int, confidence: Fraction) -> ThresholdRules:
+    run = state.runs().start(
+        "thresholds",
+        (versus, support, confidence),
+        lambda run: threshold_rules(versus.data, support, confidence, **results.controls(run)),
+    )
+    return waiting.wait_for(run, "Mining with thresholds")
+
+
+def show_fronts(versus: Versus, rivals: ThresholdRules) -> None:
+    run = state.runs().start("front", rivals, lambda run: Ranking.of(rivals.front(**results.controls(run))))
+    theirs, best = (
+        waiting.wait_for(run, "Picking the best of them"),
+        Ranking.of(versus.own.in_order().front()),
+    )
+    if not rivals.complete:
+        text = (
+            f"It was stopped, so these are only the rules with a support of {rivals.min_support:,} or more."
+        )
+        waiting.flag_incomplete("thresholds", text)
+    elif not theirs.complete:
+        waiting.flag_incomplete("front", "It was stopped, so these are the best of the rules seen by then.")
+    for column, measure in zip(st.columns(2), ("confidence", "lift"), strict=True):
+        with column:
+            widgets.plot(comparison_plot(versus.own, best, theirs, measure), f"comparison-{measure}")
+    cut = f" Each kind shows up to {MOST_POINTS:,} points." * (
+        max(len(versus.own), len(theirs)) > MOST_POINTS
+    )
+    st.caption(
+        f"The “best” are those that no other beats on support, confidence and lift together: "
+        f"{len(theirs):,} by thresholds, of which {theirs.table['beats_chance'].sum():,} beat chance, and "
+        f"{len(best):,} of Skyminer's. A diamond inside a square is among the best of both.{cut}"
+    )
+    # Thresholds that came from an unfinished search make the file as partial as that search.
+    marked = replace(theirs, complete=theirs.complete and versus.own.complete)
+    widgets.download_csv("The best threshold rules (CSV)", "threshold-front", marked)
+
+
 headline = st.empty()
-headline.title("Against mining with thresholds", anchor=False)
+with headline:
+    title("Versus thresholds")
 aside(
     "A classical miner needs a least support and a least confidence, and lists every non-redundant rule "
-    "above them. They start at the values that the skypatterns imply, so that it finds all of Skyminer's "
-    "rules too."
+    "above them. Here they start at the values that it needs to find Skyminer's too."
 )
-choices = ["Mr, as in the paper", "My question"]
-choice = st.segmented_control("Skyminer's rules", choices, required=True, **pick.kept("compared", choices[0]))
-if choice == choices[0]:
-    st.caption(
-        "This leaves the sidebar's question and constraints aside, except for items that are left out."
-    )
-    paper = replace(asked.query, search=Search(miner.MR), sides=Sides())
-    answer = runs.wait_for(
-        runs.start("paper", (), lambda *control: paper.answer(data, *control)), "Searching"
-    )
-    if not answer.complete:
-        runs.flag_incomplete("paper", "The search was stopped early.")
-else:
-    answer = shell.answer()
-rules = answer.item_rules.rules
-if not len(rules):
-    widgets.nothing_found("rules between items to compare", len(answer.sky))
-    st.stop()
-widgets.say_if_capped(answer.item_rules)
-
-least_support, least_confidence = implied_thresholds(answer.sky)
-rounded = math.floor(least_confidence * 10_000) / 100
-support_key = f"compared support {least_support}"
-with st.container(horizontal=True):
-    support = st.number_input(
-        f"Least support, in {data.row_noun}", 1, len(data), width=220, **pick.kept(support_key, least_support)
-    )
-    typed = st.number_input(
-        "Least confidence, %",
-        0.0,
-        100.0,
-        step=5.0,
-        width=220,
-        **pick.kept(f"compared confidence {rounded}", rounded),
-    )
-confidence: Share = least_confidence if typed == rounded else f"{typed}%"
-
-
-def mine(progress: Progress, stop: Event) -> tuple[miner.ThresholdRules, miner.Rules]:
-    rivals = miner.threshold_rules(
-        data, support, confidence, progress=lambda done: progress(done / 4), stop=stop
-    )
-    return rivals, rivals.front(
-        progress=lambda done: progress((1 + 3 * done) / 4), stop=stop if rivals.complete else None
-    )
-
-
-try:
-    rivals, front = runs.wait_for(
-        runs.start("threshold", (support, confidence), mine), "Mining with thresholds"
-    )
-except miner.LimitError as error:
-    st.text("These thresholds are out of reach for a classical miner.")
-    offer_support(error, support_key)
-    st.stop()
-
-total = f"{len(rivals):,}" if rivals.complete else f"over {len(rivals):,}"
-as_many = rivals.complete and len(rivals) == len(rules)
-headline.title(
-    f"{counted(len(rules), 'rules')} {'either way' if as_many else f'instead of {total}'}", anchor=False
+choice = st.session_state.get("versus", "own")
+bar = st.container(horizontal=True, vertical_alignment="bottom")
+bar.segmented_control(
+    "Skyminer's side",
+    CHOICES,
+    format_func=CHOICES.__getitem__,
+    required=True,
+    **controls.showing("versus choice", choice, choose),
 )
-if not front.complete:
-    runs.flag_incomplete(
-        "threshold", "It was stopped, so the plots have only the best threshold rules found by then."
-    )
-if support > least_support or typed > rounded:
-    notice("With thresholds this high, the classical miner may miss some of Skyminer's rules.")
-elif len(rivals) <= len(rules) and choice == choices[0]:
-    notice(
-        "Under Mr this data has only very common patterns, which thresholds find as well. Choose “My "
-        "question” to compare on rarer ones."
-    )
-best, theirs = Ranking.of(rules.front()), Ranking.of(front)
-for column, measure in zip(st.columns(2), ("confidence", "lift"), strict=True):
-    with column:
-        widgets.plot(
-            comparison_plot(answer.item_rules.ranking, best, theirs, measure), f"comparison-{measure}"
+with st.container():
+    answer = own_answer() if choice == "own" else papers_answer()
+versus = results.remembered("versus", answer, lambda: Versus.of(answer))
+if versus is None:
+    if answer.rules.avoid:
+        notice(
+            "Thresholds cannot find items that rarely meet: a classical miner lists only what is frequent."
         )
-st.caption(
-    f"“Best” rules are those that no other beats on support, confidence and lift together: {len(front):,} of "
-    f"the threshold rules, and {len(best):,} of Skyminer's. A diamond inside a square is among the "
-    "best of both."
-    + (f" Each kind shows up to {MOST_POINTS:,} points." if max(len(rules), len(front)) > MOST_POINTS else "")
-)
-widgets.download_csv("The best threshold rules (CSV)", "threshold-front", front)
+    else:
+        notice(f"There is no {'finding' if choice == 'own' else 'rule'} to compare.")
+    st.stop()
+
+with bar:
+    controls.support("threshold_support", versus.data, placeholder=f"{versus.support:,}", width=200)
+    confidence_control("threshold_confidence", placeholder=percent(float(versus.confidence))[:-1], width=200)
+support, confidence = versus.thresholds(state.analysis())
+try:
+    with st.container():
+        rivals = mine(versus, support, confidence)
+except LimitError as error:
+    with headline:
+        title(f"{counted(len(versus.own), versus.noun)}, where a classical miner gives up")
+    offer_support(error, "threshold_support")
+    st.stop()
+with headline:
+    title(versus.headline(rivals))
+if rivals.complete and len(rivals) <= len(versus.own) and answer.question == "mr":
+    notice(
+        "Under Mr this data may have only very common patterns. The default question also finds rare ones."
+    )
+show_fronts(versus, rivals)

@@ -28,7 +28,7 @@ class Tab:
 
     def settle(self):
         """Wait until the script has been at rest for a moment."""
-        busy = "[data-test-script-state]:not([data-test-script-state=notRunning]), .st-key-progress"
+        busy = "[data-test-script-state]:not([data-test-script-state=notRunning]), [class*=st-key-progress]"
         deadline, quiet = time.monotonic() + 120, 0
         while quiet < 4:
             assert time.monotonic() < deadline, "the page never came to rest"

@@ -66,7 +66,9 @@ def _tests(data: Dataset) -> dict[str, Callable[[Any], Any]]:
         ITEM_CHOICES: lambda choice: select(data, [choice]),
         ("class_item", "focus"): lambda item: item in data.item_table.index,
         ("where", "class_segment", "segment", "against"): lambda segment: segment.flags(data).any(),
-        ("min_support", "lattice_support"): lambda support: support_rows(support, len(data)),
+        ("min_support", "lattice_support", "threshold_support"): lambda support: support_rows(
+            support, len(data)
+        ),
         ("target",): lambda label: label in labels,
         ("measures",): lambda measure: measure.partition(":")[2] in columns,
         ("across",): lambda column: column == SIMILAR_NAMES or len(categories_of(data, column)),

@@ -133,6 +133,11 @@ LATTICE = (
     Option("min_confidence", "share", "Least confidence", "For the approximate rules: 0.5 or 50%.", 0.5),
 )
 
+THRESHOLDS = (
+    Option("threshold_support", "share", "Least support", "For a classical miner. Left open, what it needs."),
+    Option("threshold_confidence", "share", "Least confidence", "For the same miner: 0.5 or 50%."),
+)
+
 COMPARISON = (
     Option("segment", "segment", "Compare", "The rows on one side, such as Date:weekend=weekend."),
     Option("against", "segment", "Against", "The rows on the other side. Left open, the rest."),
@@ -149,4 +154,4 @@ READ = SOURCE
 NAMED = READ + ITEMS
 MINED = NAMED + CHANGES + GROUP + QUESTION + SKYLINE + SIDES + RULES
 
-OPTIONS = {option.name: option for option in MINED + VIEW + LATTICE + COMPARISON + OUTPUT}
+OPTIONS = {option.name: option for option in MINED + VIEW + LATTICE + THRESHOLDS + COMPARISON + OUTPUT}

@@ -17,6 +17,7 @@ from miner.engine.compiled import COMPILING, is_compiling
 from miner.engine.control import Progress
 from miner.engine.errors import MinerError
 from miner.export import tables
+from miner.export.provenance import provenance
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -108,7 +109,8 @@ def _status() -> Iterator[Progress]:
 def _write(answer: Answer) -> None:
     output, form = sys.stdout.buffer, answer.settings["format"]
     if form == "xlsx":
-        output.write(tables.as_bytes(tables.write_xlsx, {answer.table.noun: answer.table}))
+        sheets = {answer.table.noun: answer.table, "about": provenance(answer.settings, answer)}
+        output.write(tables.as_bytes(tables.write_xlsx, sheets))
     elif form != "graphml":
         (tables.write_csv if form == "csv" else tables.write_json)(answer.table, output)
     elif answer.lattice is None:

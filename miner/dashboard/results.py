@@ -74,11 +74,20 @@ def patterns() -> Answer:
     return answer() if QUESTIONS[question()].from_skyline else _mined("patterns", Mining.patterns)
 
 
-def _mined(purpose: str, mine: Callable[[Mining], Answer]) -> Answer:
+def is_searching() -> bool:
+    """Whether the search for the answer is still running after a moment's wait."""
+    return not _started("rules", Mining.rules).wait(waiting.PATIENCE)
+
+
+def _started(purpose: str, mine: Callable[[Mining], Answer]) -> Run[Answer]:
     analysis, data = state.analysis(), prepared()
-    run: Run[Answer] = state.runs().start(
+    return state.runs().start(
         purpose, analysis.key(MINED), lambda run: mine(Mining(analysis, data, controls(run), run.show_early))
     )
+
+
+def _mined(purpose: str, mine: Callable[[Mining], Answer]) -> Answer:
+    data, run = prepared(), _started(purpose, mine)
     offer = _look_for_support(run, purpose)
     found = waiting.wait_for(run, "Searching", lambda: (_is_overdue(run), offer and offer.finished.is_set()))
     if run.finished.is_set():

@@ -29,9 +29,14 @@ def wait_for(run: Run[T], doing: str, news: Callable[[], Hashable] = lambda: Non
     def is_outdated() -> bool:
         return run.early is not early or run.abandoned or news() != known
 
-    with st.container(horizontal=True, vertical_alignment="center", key="progress"):
+    with st.container(horizontal=True, vertical_alignment="center", key=f"progress {doing}"):
         _watch(run, doing, is_outdated, count())
-        st.button("Stop", on_click=run.stop.set, help="Keep the best that has been found so far.")
+        st.button(
+            "Stop",
+            on_click=run.stop.set,
+            key=f"stop {doing}",
+            help="Keep the best that has been found so far.",
+        )
     if early is None:
         st.stop()
     return early

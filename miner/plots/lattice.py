@@ -9,6 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from miner.lattice.prince import Lattice
+from miner.model.dataset import Dataset
 from miner.model.words import NOTHING, counted, in_words, percent
 from miner.plots.box_labels import FONT, FONT_PIXELS, ITEM_PIXELS, label_lines, shortened, text_pixels
 from miner.plots.layers import LEAST_GAP, Boxes, label_spots, ordered_layers, placed, routes
@@ -138,6 +139,14 @@ def lattice_plot(
     )
 
 
+def how_to_read(data: Dataset, starred: bool, star: str = "a leading finding") -> str:
+    """What a diagram of this `data` shows. If it is `starred`, that includes what a `star` marks."""
+    return (
+        f"Each box is a class: the {data.row_noun} that have its items, and how many they are. Going up "
+        f"a line adds items, and keeps the share that is written on it.{f' ★ marks {star}.' * starred}"
+    )
+
+
 def _lines(drawn: Diagram, which: np.ndarray, lit: bool, direct: bool) -> go.Scatter:
     gap = np.full((1, 2), np.nan)
     points = np.concatenate([gap, *(np.vstack([drawn.paths[edge], gap]) for edge in np.flatnonzero(which))])
@@ -146,7 +155,14 @@ def _lines(drawn: Diagram, which: np.ndarray, lit: bool, direct: bool) -> go.Sca
         "width": 2 if lit else 1.2,
         "dash": "solid" if direct else "4px,3px",
     }
-    return go.Scatter(x=points[:, 0], y=points[:, 1], mode="lines", line=style, hoverinfo="skip")
+    return go.Scatter(
+        x=points[:, 0],
+        y=points[:, 1],
+        mode="lines",
+        line=style,
+        name="joins" if direct else "skips",
+        hoverinfo="skip",
+    )
 
 
 def _edge_labels(drawn: Diagram, shares: list[str], lit: np.ndarray) -> list[dict]:

@@ -1,12 +1,13 @@
 """The small lattice of a few findings' items: how the rows narrow down to each finding."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from miner.lattice.prince import Lattice, prince
+from miner.model.chance import classed_rows
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
 from miner.model.words import class_text
@@ -33,6 +34,7 @@ class Focus:
     data: Dataset  # the lattice's rows, with all their items
     lattice: Lattice  # of the findings' items alone, among which a class rule's class is one
     shown: np.ndarray  # the ascending positions of the classes to draw
+    rules: Rules  # those that were given
     stars: dict[int, Star]  # by class, in reading order
 
 
@@ -46,11 +48,10 @@ class _Sides(NamedTuple):
         return self.antecedent | self.consequent
 
 
-def focus_on(rules: Rules, min_confidence: str | float = 0) -> Focus | None:
+def focus_on(rules: Rules) -> Focus | None:
     """The lattice of the first findings among `rules`, or None if there is none that can be drawn.
 
     rules: in reading order, from any miner. For one rule's lattice, give `rules.take([position])`.
-    min_confidence: for the lattice's approximate rules.
 
     >>> import miner
     >>> data = Dataset.from_transactions(["abx", "ab", "a", "b", "x"])
@@ -61,22 +62,30 @@ def focus_on(rules: Rules, min_confidence: str | float = 0) -> Focus | None:
     findings = _leading(rules)
     if not findings:
         return None
-    data = rules.data
-    if rules.target is not None and rules.row_count < len(data):
-        data = data.where(np.asarray(data.classes.notna()))  # a row with no class is in no class rule
-    narrow = _only_items(data, frozenset().union(*(finding.both for finding in findings)), rules)
+    data = rules.data if rules.target is None else classed_rows(rules.data)
+    narrow = with_class_as_item(rules, frozenset().union(*(finding.both for finding in findings)))
     # The sides of an avoiding rule may never meet. Then its antecedent is the most that can be drawn.
     known = set(narrow.items)
     itemsets = [side for found in findings for side in (found.antecedent, found.consequent, found.both)]
     counts = {items: narrow.cover(items).count() if items <= known else 0 for items in itemsets}
-    lattice = prince(narrow, min(filter(None, counts.values()), default=1), min_confidence)
+    lattice = prince(narrow, min(filter(None, counts.values()), default=1), min_confidence=0)
+    lattice = _paying_for(lattice, max(len(data.items), len(narrow.items)))
     position = {items: int(lattice.holding(items)[0]) for items, count in counts.items() if count}
     stars: dict[int, Star] = {}
     for found in findings:
         if found.both in position:
             star = Star(found.rule, position[found.antecedent], _in_order(found))
             stars.setdefault(position[found.both], star)
-    return Focus(data, lattice, _classes_to_draw(lattice, set(position.values()), list(stars)), stars)
+    return Focus(data, lattice, _classes_to_draw(lattice, set(position.values()), list(stars)), rules, stars)
+
+
+def _paying_for(lattice: Lattice, items: int) -> Lattice:
+    """These few items were picked from many, so the test of a rule among them must allow for the many."""
+    exact, approximate = (
+        replace(rules, allowed_left=items, allowed_right=items)
+        for rules in (lattice.exact_rules, lattice.approximate_rules)
+    )
+    return replace(lattice, exact_rules=exact, approximate_rules=approximate)
 
 
 def stars_in(lattice: Lattice, rules: Rules) -> dict[int, Star]:
@@ -150,21 +159,25 @@ def _narrowing(data: Dataset, items: frozenset[str]) -> frozenset[str]:
     return frozenset(kept)
 
 
-def _only_items(data: Dataset, items: frozenset[str], rules: Rules) -> Dataset:
-    """The same rows with just these items, and with the class of class rules as one more."""
-    narrow = data.without(set(data.items) - items)
+def with_class_as_item(rules: Rules, items: frozenset[str] | None = None) -> Dataset:
+    """The rows that the `rules` are counted on, with the class of class rules as one more item.
+
+    items: if given, the only other items to keep.
+    """
+    data = rules.data if items is None else rules.data.without(set(rules.data.items) - items)
     if rules.target is None:
-        return narrow
+        return data
+    data = classed_rows(data)
     inside = np.flatnonzero(data.in_class(rules.target))
     return Dataset.from_pairs(
-        np.concatenate([narrow.rows.owners, inside]),
-        np.concatenate([narrow.rows.items, np.full(len(inside), len(narrow.items))]),
+        np.concatenate([data.rows.owners, inside]),
+        np.concatenate([data.rows.items, np.full(len(inside), len(data.items))]),
         len(data),
-        [*narrow.items, _class_item(rules)],
+        [*data.items, _class_item(rules)],
         data.row_table,
         genes=data.genes,
         row_noun=data.row_noun,
-    ).with_item_columns({"label": narrow.labels}, label="label")
+    ).with_item_columns({"label": data.labels}, label="label")
 
 
 def _classes_to_draw(lattice: Lattice, needed: set[int], starred: list[int]) -> np.ndarray:
