@@ -76,7 +76,7 @@ def journey(wheel: ZipFile) -> None:
         "date": local.dt.strftime("%Y-%m-%d %H:%M"),
         "store": lines["store_id"],
         "household": lines["household_id"],
-        "children": lines["kids_count"].map(lambda count: "no children" if count == "0" else "children"),
+        "home": (lines["kids_count"] == "0").map({True: "without children", False: "with children"}),
         "age": lines["age"],
         "income": lines["income"],
     }

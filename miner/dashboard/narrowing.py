@@ -53,7 +53,7 @@ def _filter_menu(data: Dataset, filters: tuple[Segment, ...]) -> None:
     ) as menu:
         if not menu.open:
             return
-        with st.container(width=340):
+        with st.container(width=280):
             for place, segment in enumerate((*filters, None)):
                 label = "And by" if place else f"Filter the {data.row_noun} by"
                 pick_segment(label, data, segment, partial(_change_filter, place), f"where {place}")
