@@ -38,6 +38,8 @@ if rule is not None:
     beats_chance = rule.table["beats_chance"].all()
     if beats_chance or answer.listed:
         notice(evidence.sentence() + ("" if beats_chance else " It could be chance."), "rule")
+        if warnings := evidence.steadiness.warnings():
+            notice(" ".join(["Not steady.", *warnings]), "warning")
     if answer.filtered:
         show_pictures(answer, rule)
     show_evidence(answer, rule, evidence)

@@ -12,12 +12,11 @@ from miner.dashboard import gene_views, widgets
 from miner.dashboard.rule_steadiness import show_steadiness
 from miner.dashboard.rule_table import show_rules
 from miner.dashboard.segment_picker import subjects
-from miner.dashboard.text import aside, links, notice
+from miner.dashboard.text import aside, links
 from miner.genes.links import item_url
 from miner.model.words import listing, number
 from miner.rules.evidence import Evidence
 from miner.rules.ranking import Ranking
-from miner.rules.steadiness import Steadiness
 
 MOST_NAMED_ITEMS = 200
 MOST_LINKS = 30
@@ -35,9 +34,6 @@ def show_evidence(answer: Answer, rule: Ranking, evidence: Evidence) -> None:
         f"If {listing(data, evidence.antecedent, MOST_NAMED_ITEMS)}, then {evidence.then(MOST_NAMED_ITEMS)}."
     )
     aside(evidence.rates(), verdict(rule), _origin(answer, rule))
-    steadiness = Steadiness(data, evidence.left, evidence.right)
-    if warnings := steadiness.warnings():
-        notice(" ".join(["Not steady.", *warnings]), "warning")
     if pages := {data.label(item): url for item in evidence.items[:MOST_LINKS] if (url := item_url(item))}:
         links(pages)
 
@@ -48,7 +44,7 @@ def show_evidence(answer: Answer, rule: Ranking, evidence: Evidence) -> None:
         f"{noun} that break it": lambda: widgets.rows_to_read(data, evidence.breaking, "breaking"),
     }
     if subjects(data):
-        tabs["Is it steady?"] = lambda: show_steadiness(steadiness)
+        tabs["Is it steady?"] = lambda: show_steadiness(evidence.steadiness)
     if data.expression is not None and not gene_views.is_enrichment(answer):  # which shows it higher up
         tabs["Expression"] = lambda: gene_views.show_genes(evidence)
     if answer.sky is not None:

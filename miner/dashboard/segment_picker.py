@@ -42,7 +42,7 @@ def subject_title(data: Dataset, subject: Subject) -> str:
     if part:
         return f"{column}: {PARTS[part]}"
     is_date = column in data.row_table and kind_of(data.row_table[column]) == "date"
-    return f"{column}: between two days" if is_date else column
+    return f"{column}: a range of days" if is_date else column
 
 
 def first_segment(data: Dataset, subject: Subject | None = None) -> Segment:
@@ -132,7 +132,10 @@ class _Choice:
         try:
             cells = find_column(self.data, self.subject[0])
             by_range = not self.segment.values if self.segment else _goes_by_range(cells, self.subject[1])
-            self._range(cells) if by_range else self._values()
+            if by_range:
+                self._range(cells)
+            else:
+                self._values()
         except MinerError:  # a saved segment that does not fit this data, which the page reports
             return
         if self.segment:
@@ -172,16 +175,22 @@ class _Choice:
         )
 
     def _range(self, cells: pd.Series) -> None:
-        ends = (self.segment.low, self.segment.high) if self.segment else (None, None)
-        for place, field, label, end, extreme in zip(
-            st.columns(2), ("low", "high"), ("From", "To"), ends, (pd.Series.min, pd.Series.max), strict=True
-        ):
-            if kind_of(cells) == "date" and not self.subject[1]:
-                # An open end shows the data's own, so that the calendar opens where the dates are.
-                day = pd.Timestamp(extreme(cells) if end is None else end).date()
-                limits = min(day, cells.min().date()), max(day, cells.max().date())
-                place.date_input(label, None, *limits, format="YYYY-MM-DD", **self._showing(field, day))
-            else:
-                hint = f"{extreme(cells):g}" if kind_of(cells) == "number" else None
-                shown = self._showing(field, None if end is None else float(end))
-                place.number_input(label, value=None, step=1.0, format="%g", placeholder=hint, **shown)
+        low, high = (self.segment.low, self.segment.high) if self.segment else (None, None)
+        if kind_of(cells) == "date" and not self.subject[1]:
+            self._day("From", "low", low or cells.min(), cells)
+            self._day("To", "high", high or cells.max(), cells)
+            return
+        hints = [f"{end:g}" for end in cells.agg(["min", "max"])] if kind_of(cells) == "number" else ["", ""]
+        with st.container(horizontal=True, gap="xsmall"):
+            self._number("From", "low", low, hints[0])
+            self._number("To", "high", high, hints[1])
+
+    def _day(self, label: str, field: str, end: Any, cells: pd.Series) -> None:
+        """An open end shows the data's own, so that the calendar opens where the dates are."""
+        day = pd.Timestamp(end).date()
+        limits = min(day, cells.min().date()), max(day, cells.max().date())
+        st.date_input(label, None, *limits, format="YYYY-MM-DD", **self._showing(field, day))
+
+    def _number(self, label: str, field: str, end: Any, hint: str) -> None:
+        shown = self._showing(field, None if end is None else float(end))
+        st.number_input(label, value=None, step=1.0, format="%g", placeholder=hint, width=125, **shown)

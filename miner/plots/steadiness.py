@@ -36,7 +36,7 @@ def time_plot(steadiness: Steadiness) -> go.Figure:
     )
     plot.add_traces([*rates, bars], rows=[1, 1, 2], cols=1)
     plot.update_yaxes(title="have the “then”", tickformat=".0%", rangemode="tozero", row=1)
-    plot.update_yaxes(title=noun, nticks=3, row=2)
+    plot.update_yaxes(title=f"{noun}<br>with both", nticks=3, row=2)
     return plot.update_xaxes(tickformat=DATE_FORMATS[period])
 
 

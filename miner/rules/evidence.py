@@ -1,6 +1,7 @@
 """One rule, and the rows behind it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from miner.model.chance import ALPHA, classed_rows
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
 from miner.model.words import class_text, counted, in_words, listing, percent, times
+from miner.rules.steadiness import Steadiness
 
 MOST_COLUMNS = 6  # of the row table, beside a row's items
 
@@ -54,6 +56,10 @@ class Evidence:
     @property
     def confidence(self) -> float:
         return len(self.following) / self.left.sum()
+
+    @cached_property
+    def steadiness(self) -> Steadiness:
+        return Steadiness(self.data, self.left, self.right)
 
     def sentence(self) -> str:
         """Of the 256 baskets with ham, 50 also have white bread: 4.6 times the usual rate."""
