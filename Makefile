@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run quick test lint bench
 
 run: .venv/run.stamp
 	$(BIN)/streamlit run app.py
+
+quick: .venv/test.stamp
+	$(BIN)/pytest -m "not browser"
 
 test: .venv/test.stamp
 	$(BIN)/pytest

@@ -8,6 +8,12 @@ from benchmarks.reference import SHARED
 from benchmarks.server import CHROMIUM, ROOT, STREAMLIT, open_chromium, serve
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"chromium", "installed"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker("browser")
+
+
 def require(present, reason):
     """Skip where something outside the repository is missing, except in CI."""
     if not present:

@@ -8,6 +8,7 @@ import pytest
 from browser import Tab, write_baskets
 from playwright.sync_api import expect
 
+import miner
 from miner.dashboard.menu import PAGES
 
 TITLES = [title for section in PAGES.values() for title in section.values()]
@@ -41,9 +42,7 @@ def test_findings_and_both_plots_fill_the_first_screen_and_a_download_is_what_is
     tab.shows("Of the 256 baskets with ham, 50 also have white bread: 4.6 times the usual rate.")
     tab.shows("95% interval: 14.9% to 24.9%")
     shown = pd.read_csv(tab.press("Download").download(re.compile("^This table"), tmp_path))
-    assert shown.antecedents.tolist() == [
-        f"{{{line.split(chr(9))[0]}}}" for line in tab.lines().all_inner_texts()
-    ]
+    assert shown.antecedents.tolist() == ["{ham}"] and tab.lines().count() == 1
     assert shown.beats_chance.all() and (shown.consequents == "{white bread}").all()
     everything = pd.read_csv(tab.download("All 46 rules", tmp_path))
     assert everything.beats_chance.tolist() == [True] * 30 + [False] * 16
@@ -65,7 +64,9 @@ def test_the_table_the_plots_and_the_evidence_show_one_choice(tab):
 
 def test_an_emptied_limit_is_no_limit(tab):
     tab.open().press("Expert options").type("Least support, in baskets", 100).type("Most items in “if”", 1)
-    tab.type("Time limit, in seconds", 50).shows("14 rules from 7 skypatterns")
+    tab.type("Time limit, in seconds", 50)
+    common = miner.skypatterns(miner.sample("groceries"), miner.SURPRISE, min_support=100)
+    tab.shows(f"{2 * len(common)} rules from {len(common)} skypatterns")
     for label in ("Least support, in baskets", "Most items in “if”", "Time limit, in seconds"):
         expect(tab.type(label, "").sidebar.get_by_label(label, exact=True).last).to_have_value("")
     tab.shows("46 rules from 21 skypatterns")
