@@ -59,6 +59,19 @@ def test_counted_dates_need_a_header_that_says_so(origin, unit):
     assert table["turnover"].tolist() == pytest.approx(counts.tolist())
 
 
+@pytest.mark.parametrize(
+    ("header", "first"), [("candidates", 40000), ("sales to date", 40000), ("date", 202411)]
+)
+def test_numbers_that_only_resemble_dates(header, first):
+    assert orders(**{header: [first, first + 1]}).row_table[header].tolist() == [first, first + 1]
+
+
+def test_a_value_in_other_capitals_is_the_same_value_unless_it_is_an_id():
+    table = orders(country=["France", "FRANCE", "France"], customer=["a1X", "a1x", "b2"]).row_table
+    assert table["country"].tolist() == ["France"] * 3
+    assert table["customer"].nunique() == 3
+
+
 def test_a_workbook_with_a_date_and_a_time_column():
     frame = pd.DataFrame(
         {"order": range(40), "item": "tea", "Date": MOMENTS.dt.date, "Time": MOMENTS.dt.time}

@@ -1,8 +1,7 @@
 """Columns of dates as people save them: as text or as numbers, with a time of day in them or beside them."""
 
-import datetime
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from miner.engine.errors import quoted
+from miner.io import headers
 from miner.io.cells import Column, is_missing
 from miner.io.days import NO_DAY, Doubt, looks_like_a_day, read_days
+from miner.io.numerals import fitting
 from miner.model.words import counted
 
-DATE_HEADER = re.compile(r"(?i)date|datum|fecha|time(stamp)?$|created|(^|[\W_])(day|at)$")
+# Only under such a header is a number taken for a date.
+DATE_HEADERS = (*headers.TIME, "(date|fecha).*|.*(?<!to)(date|datum|timestamp)|created")
 TIME_HEADER = re.compile(r"(?i)time|zeit|heure|hora|hour|^column \d+$")
 
 CLOCK = re.compile(
@@ -79,20 +81,17 @@ def _moments(name: str, column: Column, dayfirst: bool | None, notes: list[str])
     sample = column.take(slice(0, None, max(1, len(column) // SAMPLE)))
     if not any(sample.texts):  # a sparse column
         sample = Column(np.arange(len(column.texts[:SAMPLE])), column.texts[:SAMPLE])
-    if DATE_HEADER.search(name) and sample.is_numeric:
-        return _numbered(name, column, notes)
+    if sample.is_numeric:
+        return _numbered(name, column, notes) if headers.fits(DATE_HEADERS, name) else None
     filled = [text for text in sample.cells if not is_missing(text)]
-    if (
-        sum(bool(re.search(r"\d\D+\d", text) and looks_like_a_day(text)) for text in filled)
-        <= len(filled) / 2
-    ):
+    if sum(map(looks_like_a_day, filled)) <= len(filled) / 2:
         return None
-    days, clocks = _split(column.texts)
+    days, clocks = _split(column)
     lines = np.bincount(days.codes[column.codes], minlength=len(days.texts))
     decided: list[str] = []
     moments = read_days(name, days.texts, lines, dayfirst, decided)[days.codes]
-    times, zones = _clocks(clocks.texts)
-    moments = moments + np.where(clocks.texts == "", np.timedelta64(0, "s"), times)[clocks.codes]
+    times, zones = _clocks(clocks.distinct)
+    moments = moments + np.where(clocks.holds(""), np.timedelta64(0, "s"), times[clocks.codes])
     _check_dirt(name, column, np.isnat(moments), decided)
     if zones:
         decided.append(f"The times in {name!r} are taken as written, in their own zone: {quoted(zones, 3)}.")
@@ -100,34 +99,28 @@ def _moments(name: str, column: Column, dayfirst: bool | None, notes: list[str])
     return moments
 
 
-def _split(texts: np.ndarray) -> tuple[Column, Column]:
+def _split(column: Column) -> tuple[Column, Column]:
     """Each text's day and its clock. There are few of either, however many moments they make."""
-    # C's "Fri Apr 01 10:00:00 2011" has its year after the clock.
-    cells = pa.array(texts, pa.string())
-    if re.search(r":\d\d (\w+ )?\d{4}$", texts[len(texts) // 2]):
-        cells = pc.replace_substring_regex(cells, r"( \d\d?:\d\d.*)( \d{4})$", r"\2\1")
-    halves = pc.extract_regex(cells, r"^(?P<day>.*?)(?:(?:T|,? )(?P<clock>\d\d?:\d\d.*))?$")
-    days, clocks = (pc.struct_field(halves, half).dictionary_encode() for half in ("day", "clock"))
-    return _as_column(days), _as_column(clocks)
+    texts = column.distinct
+    if any(re.search(r":\d\d (\w+ )?\d{4}$", text) for text in column.first_texts(SAMPLE)):
+        # C's "Fri Apr 01 10:00:00 2011" has its year after the clock.
+        texts = pc.replace_substring_regex(texts, r"( \d\d?:\d\d.*)( \d{4})$", r"\2\1")
+    halves = pc.extract_regex(texts, r"^(?P<day>.*?)(?:(?:T|,? )(?P<clock>\d\d?:\d\d.*))?$")
+    return Column.from_arrow(pc.struct_field(halves, "day")), Column.from_arrow(
+        pc.struct_field(halves, "clock")
+    )
 
 
-def _as_column(coded: pa.DictionaryArray) -> Column:
-    return Column(coded.indices.to_numpy(), coded.dictionary.to_numpy(zero_copy_only=False))
-
-
-def _clocks(texts: np.ndarray) -> tuple[np.ndarray, list[str]]:
+def _clocks(texts: pa.Array) -> tuple[np.ndarray, list[str]]:
     """The time since midnight that each text names, and the zones that were seen.
 
     A shop's morning is the morning on its own clock, so a zone moves nothing.
     """
-    parts = pc.extract_regex(pa.array(texts, pa.string()), "^(?:" + CLOCK.pattern + ")$")
+    parts = pc.extract_regex(texts, "^(?:" + CLOCK.pattern + ")$")
 
     def number(name: str) -> np.ndarray:
-        return (
-            pc.utf8_lpad(pc.struct_field(parts, name), 1, "0")
-            .cast(pa.float64())
-            .to_numpy(zero_copy_only=False)
-        )
+        digits = pc.utf8_lpad(pc.struct_field(parts, name), 1, "0")  # seconds may be left out
+        return digits.cast(pa.float64()).to_numpy(zero_copy_only=False)
 
     half = pd.Series(pc.struct_field(parts, "half"), dtype="str").str.lower()
     hour = np.where(half.isin(["a", "p"]), number("hour") % 12 + 12 * (half == "p"), number("hour"))
@@ -138,12 +131,9 @@ def _clocks(texts: np.ndarray) -> tuple[np.ndarray, list[str]]:
 
 def _times_of_day(name: str, column: Column, notes: list[str]) -> np.ndarray | None:
     """For a column of clock times, or of Excel's fractions of a day: each line's time since midnight."""
-    times = _clocks(column.texts)[0]
-    if (
-        np.isnat(times).all()
-        and column.is_numeric
-        and 0 <= np.nanmin(column.numbers) < np.nanmax(column.numbers) < 1
-    ):
+    times = _clocks(column.distinct)[0]
+    are_fractions = column.is_numeric and 0 <= np.nanmin(column.numbers) < np.nanmax(column.numbers) < 1
+    if are_fractions:
         times = np.round(column.numbers * SECONDS_A_DAY).astype("timedelta64[s]")
     unknown = np.isnat(times)[column.codes]
     if unknown.mean() > 1 - LEAST_READABLE:
@@ -155,15 +145,7 @@ def _times_of_day(name: str, column: Column, notes: list[str]) -> np.ndarray | N
 
 def _numbered(name: str, column: Column, notes: list[str]) -> np.ndarray | None:
     """Dates written as one number each: 20240301, or a count since some day."""
-    amounts = np.where(np.abs(column.numbers) < 2**53 / SECONDS_A_DAY * 1000, column.numbers, np.nan)
-    readings = {}
-    for count in COUNTS:
-        seconds = np.round(amounts * count.seconds).astype("timedelta64[s]")
-        readings[count.title] = np.datetime64(count.origin, "s") + seconds
-    for title, shape in (("year, month and day", "%Y%m%d"), ("year, month, day and time", "%Y%m%d%H%M%S")):
-        if len(column.at(len(column) // 2)) == len(datetime.datetime(2000, 1, 1).strftime(shape)):
-            readings = {title: pd.to_datetime(column.texts, format=shape, errors="coerce").to_numpy("M8[s]")}
-    for title, moments in readings.items():
+    for title, moments in _readings(column):
         likely = (moments >= LIKELY_DAYS[0]) & (moments < LIKELY_DAYS[1])
         if likely[column.codes].sum() >= LEAST_READABLE * np.isfinite(column.numbers)[column.codes].sum():
             decided = [f"Read the numbers in {name!r} as dates: {title}."]
@@ -173,13 +155,26 @@ def _numbered(name: str, column: Column, notes: list[str]) -> np.ndarray | None:
     return None
 
 
+def _readings(column: Column) -> Iterator[tuple[str, np.ndarray]]:
+    """Each way to read the column's numbers, with the moment that it makes of each."""
+    for count in COUNTS:
+        seconds = column.numbers * count.seconds
+        seconds = np.where(np.abs(seconds) < 2**53, np.round(seconds), np.nan)
+        yield count.title, np.datetime64(count.origin, "s") + seconds.astype("timedelta64[s]")
+    for shape, digits in (("%Y%m%d", 8), ("%Y%m%d%H%M%S", 14)):
+        texts = np.where(fitting(column.distinct, rf"\d{{{digits}}}"), column.texts, "")
+        yield "year, month and day", pd.to_datetime(texts, format=shape, errors="coerce").to_numpy("M8[s]")
+
+
 def _check_dirt(name: str, column: Column, unread: np.ndarray, notes: list[str]) -> None:
     """Note the few cells that could not be read, or give up on many. `unread` has a flag per text."""
+    if not unread.any():
+        return
     dirty = unread.copy()
     dirty[unread] = [not is_missing(text) for text in column.texts[unread]]
     lines, read = dirty[column.codes].sum(), (~unread)[column.codes].sum()
     examples = quoted(column.texts[dirty], 3)
     if read < LEAST_READABLE * (read + lines):
-        raise Doubt(f"too many of its cells are none, such as {examples}.")
+        raise Doubt(f"too many of its cells cannot be read, such as {examples}.")
     if lines:
         notes.append(f"{name!r} has no date in {counted(lines, 'cells')} that could not be read: {examples}.")

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from miner.io import headers
-from miner.io.cells import BLANK, Column, Measurements, is_missing
+from miner.io.cells import BLANK, Column, Measurements
 from miner.io.dates import read_dates
+from miner.io.items import merged_cases
+from miner.io.numerals import fitting
 from miner.model.categories import NEARLY_ALL
 from miner.model.dataset import Dataset, blank_rows
 
@@ -58,7 +60,7 @@ def describe_baskets(
     """
     baskets = _Owners(basket_of_line, len(names))
     constant = {
-        name: baskets.first_values(column)
+        name: one_spelling(baskets.first_values(column))
         for name, column in columns.items()
         if baskets.agree_on(column) or baskets.say_it_once(column)
     }
@@ -74,10 +76,10 @@ def describe_items(columns: Mapping[str, Column], items: Column) -> pd.DataFrame
     """
     owners = _Owners(items.codes, len(items.texts))
     constant = {
-        name: owners.commonest_values(column)
+        name: one_spelling(owners.commonest_values(column))
         for name, column in columns.items()
         # Where no item recurs, or a column never changes, nothing shows that it is about the items.
-        if len(owners.later) and len(column.texts) > 1 and owners.agree_on(column)
+        if len(owners.later) and owners.agree_on(column) and len(column.distinct) > 1
     }
     return _frame(constant, {}, pd.Index(items.texts, dtype="str"))
 
@@ -120,7 +122,8 @@ class _Owners:
         if not len(self.later):
             return True
         step = max(1, len(self.later) // SAMPLE)
-        if np.mean(column.codes[self.later[::step]] != column.codes[self.leader[::step]]) > MOST_OF_CHANCE:
+        pairs = column.take(np.concatenate([self.later[::step], self.leader[::step]])).codes.reshape(2, -1)
+        if np.mean(pairs[0] != pairs[1]) > MOST_OF_CHANCE:
             return False
         differing = np.mean(column.codes[self.later] != column.codes[self.leader])
         if not differing:
@@ -147,7 +150,7 @@ class _Owners:
         torn = np.zeros(len(self.first), bool)
         torn[self.owner[self.later[column.codes[self.later] != column.codes[self.leader]]]] = True
         lines = np.flatnonzero(torn[self.owner] & ~column.holds(""))
-        pairs = self.owner[lines].astype(np.int64) * len(column.texts) + column.codes[lines]
+        pairs = self.owner[lines].astype(np.int64) * len(column.distinct) + column.codes[lines]
         _, example, count = np.unique(pairs, return_index=True, return_counts=True)
         rarest_first = lines[example[np.lexsort((-example, count))]]
         chosen = self.first.copy()
@@ -179,7 +182,9 @@ def is_code_header(name: str) -> bool:
 
 def _some_texts(column: Column) -> Column:
     texts = column.distinct[:: max(1, len(column.distinct) // SAMPLE)]
-    return column if len(texts) == len(column.distinct) else Column(np.arange(len(texts)), texts)
+    return (
+        column if len(texts) == len(column.distinct) else Column(np.arange(len(texts)), texts, column.decimal)
+    )
 
 
 def holds_amounts(name: str, column: Column) -> bool:
@@ -187,17 +192,25 @@ def holds_amounts(name: str, column: Column) -> bool:
     sample = _some_texts(column)
     if not sample.is_numeric or any(map(CODE.match, sample.texts)) or is_code_header(name):
         return False
-    return not column.words.any() or column.words[column.codes].mean() <= 1 - NEARLY_ALL
+    return not column.words.any() or column.share(column.words) <= 1 - NEARLY_ALL
+
+
+def one_spelling(column: Column) -> Column:
+    """The `column` with FRANCE and France as one value. Ids, which have digits, may differ by case alone."""
+    has_digits = (
+        isinstance(column, Measurements) or fitting(_some_texts(column).distinct, r".*\d.*").mean() > 1 / 2
+    )
+    return column if has_digits else merged_cases(column, [])
 
 
 def as_categories(column: Column) -> pd.Categorical:
     """The `column` as text, with blanks missing."""
-    texts = pd.Series(column.texts, dtype="str")
-    gaps = texts.isin(BLANK)
-    if _some_texts(column).is_numeric:
-        # Among ids, NULL is a gap, and 17850.0 is what pandas makes of 17850 beside a gap.
-        gaps |= texts.isin([text for text in texts[~texts.str.contains(r"\d")] if is_missing(text)])
-        if (gaps | texts.str.fullmatch(r"\d+\.0")).all():
+    texts, sample = pd.Series(column.distinct, dtype="str"), _some_texts(column)
+    gaps = texts.isin(BLANK).to_numpy()
+    if sample.is_numeric:  # among ids, NULL is a gap
+        gaps = np.isnan(column.numbers) & ~column.words
+        # pandas writes 17850.0 for 17850 in a column with gaps.
+        if fitting(sample.distinct, r"\d+\.0").any() and fitting(column.distinct, r"\d+\.0")[~gaps].all():
             texts = texts.str.removesuffix(".0")
     codes = np.where(gaps, -1, np.cumsum(~gaps) - 1)
     return pd.Categorical.from_codes(codes[column.codes], pd.Index(texts[~gaps]))

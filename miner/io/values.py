@@ -9,7 +9,7 @@ import pandas as pd
 from miner.engine.errors import MinerError, quoted
 from miner.io import headers
 from miner.io.cells import Column, numbers
-from miner.io.describing import as_categories, holds_amounts, is_code_header, with_labels
+from miner.io.describing import as_categories, holds_amounts, is_code_header, one_spelling, with_labels
 from miner.io.formats import Tabular, open_sheet
 from miner.io.long import median_by
 from miner.io.table import Table, header_row
@@ -115,7 +115,7 @@ def _by_key(table: Table, name: str, keys: Column, for_values: bool) -> pd.Serie
     if is_expected or holds_amounts(name, column):
         amounts = table.numbers(name, "Correct it or leave the cell empty.")
         return pd.Series(median_by(keys, amounts), dtype=float)
-    cells = pd.Series(as_categories(column), pd.Index(keys.cells, dtype="str")).dropna()
+    cells = pd.Series(as_categories(one_spelling(column)), pd.Index(keys.cells, dtype="str")).dropna()
     return cells[~cells.index.duplicated()]
 
 
