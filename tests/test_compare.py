@@ -139,3 +139,89 @@ def test_a_comparison_that_was_cut_short_says_so_in_its_files():
     assert "complete" in pd.read_csv(io.BytesIO(as_bytes(write_csv, difference.rules)))
     written = pd.read_csv(io.BytesIO(as_bytes(write_csv, difference.items)))
     assert written["count_a"].tolist() == difference.items.to_frame()["count_a"].tolist()
+
+
+def shoppers(rng, people=120):
+    """Each person has a habit, and 20 baskets."""
+    habits = rng.choice(list("abcdefgh"), people)
+    table = pd.DataFrame({"customer": np.repeat(np.arange(people), 20)})
+    data = miner.Dataset.from_transactions([habits[person], "bread"] for person in table["customer"])
+    return replace(data, row_table=table)
+
+
+def test_sides_of_different_customers_get_a_note_that_counts_each_once():
+    data = shoppers(np.random.default_rng(0))
+    by_person = data.row_table["customer"] % 2 == 0
+    difference = miner.compare(data.where(by_person), data.where(~by_person))
+    assert len(difference.items.real())
+    assert "(60 against 60), no item differs" in difference.notes[0]
+    (note,) = miner.compare(data.where(data.holds("a")), data.where(~data.holds("a"))).notes
+    assert "still differ: 'a'" in note
+    by_basket = np.arange(len(data)) % 2 == 0
+    assert miner.compare(data.where(by_basket), data.where(~by_basket)).notes == ()
+
+
+def test_ranges_that_each_file_cut_for_itself_are_no_difference():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"age": rng.normal(50, 9, 800).round(2), "plan": rng.choice(["x", "y"], 800)})
+    first, second = (miner.Dataset.from_frame(part, layout="table") for part in (table[:400], table[400:]))
+    difference = miner.compare(first, second)
+    assert sorted(difference.items.to_frame()["item"]) == ["plan=x", "plan=y"]
+    assert "Left out 'age'" in difference.notes[0]
+    whole = miner.Dataset.from_frame(table, layout="table")
+    difference = miner.compare(whole.where(table["age"] < 45), whole.where(table["age"] >= 45))
+    assert difference.items.to_frame()["item"][0].startswith("age=")
+
+
+def test_include_narrows_the_lines_and_changes_no_p_value():
+    data = miner.sample("groceries")
+    sides = data.where(data.holds("yogurt")), data.where(~data.holds("yogurt"))
+    whole, narrow = miner.compare(*sides), miner.compare(*sides, include="curd")
+    rules = whole.rules.to_frame()
+    expected = rules[(rules.antecedents == {"curd"}) | (rules.consequents == {"curd"})].reset_index(drop=True)
+    pd.testing.assert_frame_equal(narrow.rules.to_frame(), expected)
+    assert (len(expected) > 0, narrow.items.to_frame()["item"].tolist()) == (True, ["curd"])
+
+
+@pytest.fixture
+def orders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, town, extra in (("now.csv", "Ely", "jam"), ("before.csv", "Rye", "ham")):
+        lines = [
+            f"{name}{n},{item},{town if n % 2 else 'Hull'}"
+            for n in range(60)
+            for item in ("tea", extra, f"x{n % 2}")
+        ]
+        (tmp_path / name).write_text("\n".join(["Order,Item,Town", *lines]))
+    (tmp_path / "other.csv").write_text("Order,Item,Town\n1,nail,Ely\n1,saw,Ely\n2,nail,Hull\n2,glue,Hull\n")
+    return miner.Analysis(file="now.csv", table="differing_items")
+
+
+@pytest.mark.parametrize(
+    "sides",
+    [
+        {"segment": "Town=Ely"},
+        {"segment": "Town=Ely", "against": "Town=Hull", "include": ["x1"], "alpha": 0.01},
+        {"earlier": "before.csv", "without": ["tea"]},
+    ],
+)
+def test_an_analysis_writes_the_python_that_gives_its_comparison(orders, sides):
+    answer, variables = orders.replace(**sides).run(), {}
+    exec(answer.code, variables)
+    assert len(answer.difference.items.real())
+    pd.testing.assert_frame_equal(variables["difference"].items.to_frame(), answer.to_frame())
+
+
+@pytest.mark.parametrize(
+    ("sides", "message"),
+    [
+        ({}, "Say what to compare"),
+        ({"segment": "Town=Ely,Hull"}, "one side is empty"),
+        ({"segment": "Town=Ely,Hull", "against": "Town=Hull"}, "have 30 baskets in common"),
+        ({"earlier": "other.csv"}, "no item in common"),
+        ({"earlier": "before.csv", "where": ["Town=Ely"]}, "before.csv cannot be read as now.csv is"),
+    ],
+)
+def test_sides_that_cannot_be_compared_are_named(orders, sides, message):
+    with pytest.raises(miner.MinerError, match=message):
+        orders.replace(**sides).run()

@@ -54,7 +54,7 @@ RULE_COLUMNS = {
     ),
     "extra_count": ("Extra {rows}", "How many more {rows} have both than if there were no link."),
     "extra_worth": ("Their worth", "The extra {rows} times the price of the “then”."),
-    "takings": ("Takings", "What the bundle brought in."),
+    "takings": ("Takings", "The {rows} that hold the whole bundle, times the price of one of each item."),
     "role": (
         "Why listed",
         "A driver explains {rows} that earlier drivers do not. No rule is broader, surer and shorter "

@@ -70,7 +70,10 @@ def _result(answer: Answer) -> list[str]:
             "than chance allows."
         ]
     if answer.question == "worth":
-        return ["Products that sell together more often than chance allows, by what they took together."]
+        return [
+            "Items of like price that are each other's closest partners, and sell together more often than "
+            "chance allows."
+        ]
     if answer.sky is not None:
         rules, patterns = counted(len(answer.rules), "rules"), counted(len(answer.sky), "skypatterns")
         return [

@@ -7,17 +7,18 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from miner.engine.checks import check_kind
+from miner.engine.checks import Names, as_list, check_kind
 from miner.engine.control import Control, Progress, TooLarge
-from miner.engine.errors import MinerError
+from miner.engine.errors import MinerError, quoted
 from miner.engine.itemsets import Itemsets
-from miner.model.aligning import new_numbers, with_items_of
+from miner.model.aligning import items_from, new_numbers, unlike_columns, with_items_of
 from miner.model.chance import ALPHA, as_probability, log_alpha, log_ways
 from miner.model.covers import supports
 from miner.model.dataset import Dataset
 from miner.model.fisher import log_two_sided
 from miner.model.results import Result, Spelling
 from miner.model.statistics import lift, ratio
+from miner.rules.doubts import few_shared_items, separate_customers
 from miner.rules.significant.partners import strongest_pairs
 from miner.rules.significant.search import MOST_RULES
 from miner.rules.significant.space import Space
@@ -80,6 +81,7 @@ class Difference:
     b: Dataset
     items: ItemDifferences
     rules: RuleDifferences
+    notes: tuple[str, ...]  # what was left out, and what casts doubt on the comparison
 
     @property
     def complete(self) -> bool:
@@ -92,6 +94,7 @@ def compare(
     b: Dataset,
     alpha: float = ALPHA,
     *,
+    include: Names = (),
     time_limit: float | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -101,6 +104,7 @@ def compare(
 
     a, b: two sets of rows with none in common, such as two segments or two files. Items match by name.
     alpha: the largest `p_adjusted` that beats chance. It sets the column `differs`.
+    include: keep only these items, and the rules that hold all of them. It changes no p-value.
     The other keywords are those of `significant_rules`.
 
     >>> weekdays, weekends = (Dataset.from_transactions([row] * 9) for row in (["tea"], ["tea", "jam"]))
@@ -111,7 +115,10 @@ def compare(
         check_kind(name, side, Dataset, "a Dataset, from miner.load or data.where")
     control = Control(progress=progress, stop=stop, time_limit=time_limit, threads=threads)
     limit = log_alpha(alpha)
+    unlike = unlike_columns(a, b)
+    a, b = (side.without(items_from(side, unlike)) for side in (a, b))
     sides = with_items_of(a, b), with_items_of(b, a)
+    included = sides[0].mask(include)
     keys, complete = [], True
     for place, (side, aligned) in enumerate(zip((a, b), sides, strict=True)):
         control.enter(place * SEARCH_SHARE, (place + 1) * SEARCH_SHARE)
@@ -127,7 +134,20 @@ def compare(
         complete &= whole
     control.enter(2 * SEARCH_SHARE, 1)
     pairs = np.column_stack(np.divmod(np.union1d(*keys), max(1, len(sides[0].items)))).astype(np.int32)
-    return Difference(a, b, _items(*sides, limit), _rules(*sides, pairs, limit, complete))
+    pairs = pairs[included[pairs].sum(axis=1) == included.sum()]
+    items = _items(*sides, limit)
+    if as_list(include):
+        items = items.take(np.flatnonzero(included[items.items[:, 0]]))
+    notes = [_left_out(unlike)] if unlike else []
+    notes += few_shared_items(a, b) + separate_customers(*sides, items.real().items[:, 0], limit)
+    return Difference(a, b, items, _rules(*sides, pairs, limit, complete), tuple(notes))
+
+
+def _left_out(columns: list[str]) -> str:
+    return (
+        f"Left out {quoted(columns)}: one side lacks the column, or each cuts it into ranges of its own. "
+        "To compare numbers, put both sides in one file, with a column that tells them apart."
+    )
 
 
 def _items(a: Dataset, b: Dataset, limit: float) -> ItemDifferences:

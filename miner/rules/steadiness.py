@@ -62,10 +62,8 @@ class Steadiness:
 
     @cached_property
     def customers(self) -> Spread | None:
-        """None too where each row is a customer of its own."""
-        columns = [self.data.row_table[name] for name in headers.named(CUSTOMER, self.data.row_table)]
-        recurring = (column for column in columns if 2 < column.nunique() < column.count())
-        return next((self._spread("customers", column) for column in recurring), None)
+        column = customer_column(self.data)
+        return None if column is None else self._spread("customers", column)
 
     def _spread(self, noun: str, column: pd.Series) -> Spread | None:
         named = named_values(column)
@@ -151,6 +149,12 @@ class Steadiness:
                     f"It beats the usual rate in {above} of the {len(telling)} {self.period[1]}{which}."
                 )
         return " ".join(sentences)
+
+
+def customer_column(data: Dataset) -> pd.Series | None:
+    """The column of `data` that says whose each row is. None too where each row is a customer of its own."""
+    columns = [data.row_table[name] for name in headers.named(CUSTOMER, data.row_table)]
+    return next((column for column in columns if 2 < column.nunique() < column.count()), None)
 
 
 def segmentings(data: Dataset) -> list[tuple[str, str | None]]:

@@ -1,0 +1,107 @@
+"""A comparison's items, or its rules, side by side in a table and on a plot."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from miner.analysis import differences
+from miner.dashboard import results, widgets
+from miner.dashboard.rule_table import HEADER_PIXELS, ROW_PIXELS
+from miner.dashboard.text import aside, notice
+from miner.plots.compare import MOST_POINTS, difference_plot
+from miner.rules.compare import Difference, Differences, ItemDifferences
+
+SHOWN_LINES = 6.5  # half a line shows that more follow
+MOST_ONE_OFFS = 3
+
+
+def show_differences(difference: Difference, table: Differences) -> None:
+    """One `table` of the `difference`: the lines that differ, or on request all, with their download."""
+    real = table.real()
+    notice(differences.lead(table), "rule" if len(real) else "info")
+    if not len(table):
+        return
+    key = f"all {table.noun}"
+    listed = table if st.session_state.get(key) else real
+    # The few columns of items leave room for the plot beside them.
+    is_narrow = isinstance(table, ItemDifferences) and len(listed) > 0
+    for_table, for_plot = st.columns([3, 2]) if is_narrow else (st.container(), st.container())
+    with for_table:
+        if len(listed):
+            _show_table(listed)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if len(real) < len(table):
+                label = f"Also list the {len(table) - len(real):,} that could be chance"
+                st.toggle(label, key=key, persist_state="session")
+            if len(listed):
+                name = f"{'differing' if listed is real else 'compared'}-{table.noun}"
+                widgets.download_csv("Download", name, listed)
+        warnings = results.remembered("one-offs", table, lambda: differences.one_offs(difference, table))
+        aside(*warnings[:MOST_ONE_OFFS])
+    with for_plot:
+        _show_plot(table)
+
+
+def _show_plot(table: Differences) -> None:
+    """The lines with the least p-values, and the commonest, which show what is usual."""
+    counts = table.table["count_a"] + table.table["count_b"]
+    clearest = counts.index[: MOST_POINTS // 2]
+    plotted = table.take(clearest.union(counts.drop(clearest).nlargest(MOST_POINTS // 2).index).to_numpy())
+    is_items = isinstance(table, ItemDifferences)
+    title = f"Share of {table.data.row_noun}" if is_items else "How often"
+    figure = difference_plot(differences.in_words(plotted), title, logarithmic=is_items)
+    widgets.plot(figure, f"difference-{table.noun}")
+    if len(plotted) < len(table):
+        st.caption(f"The clearest and the commonest {len(plotted):,} of the {len(table):,} {table.noun}.")
+
+
+def _show_table(table: Differences) -> None:
+    lines = differences.in_words(table.head(widgets.MOST_LINES))
+    lines = lines.assign(times=lines["a"] / lines["b"], a=100 * lines["a"], b=100 * lines["b"])
+    lines["verdict"] = lines["differs"].map({True: "yes", False: "no"})
+    noun = table.data.row_noun
+    columns = _item_columns(noun) if isinstance(table, ItemDifferences) else _rule_columns(noun)
+    if not lines["differs"].all():
+        meaning = "Whether the gap is too wide to be luck, allowing for all that were tested."
+        columns = {"verdict": st.column_config.TextColumn("Differs", help=meaning, width=56), **columns}
+    st.dataframe(
+        lines[list(columns)].replace(float("inf"), pd.NA),
+        hide_index=True,
+        column_config=columns,
+        placeholder="",
+        row_height=ROW_PIXELS,
+        height=HEADER_PIXELS + int(ROW_PIXELS * min(SHOWN_LINES, len(lines))),
+    )
+    widgets.say_if_cut(len(lines), len(table), table.noun)
+
+
+def _pair(column: str, title: str, meaning: str, format: str, width: int) -> dict[str, Any]:
+    """The same column for each side. `{}` stands for the side's letter."""
+    return {
+        column.format(side.lower()): st.column_config.NumberColumn(
+            title.format(side), help=meaning.format(side), format=format, width=width
+        )
+        for side in "AB"
+    }
+
+
+def _item_columns(noun: str) -> dict[str, Any]:
+    meaning = "The share in A against the share in B. It is empty if B has none."
+    return {
+        "name": st.column_config.TextColumn("Item", width=165),
+        **_pair("{}", "In {}", f"The share of {{}}'s {noun} that hold the item.", "%.2f%%", 62),
+        "times": st.column_config.NumberColumn("A ÷ B", help=meaning, format="%.2f×", width=60),
+        **_pair("count_{}", f"{noun.capitalize()}, {{}}", f"How many of {{}}'s {noun} hold it.", "%,d", 78),
+    }
+
+
+def _rule_columns(noun: str) -> dict[str, Any]:
+    often = f"Of {{}}'s {noun} with the “if”, the share that have the “then”: the confidence."
+    usual = f"How often, against the share of all {{}}'s {noun} that have the “then”: the lift."
+    return {
+        **{side: st.column_config.TextColumn(side.capitalize(), width=160) for side in ("if", "then")},
+        **_pair("{}", "How often, {}", often, "%.1f%%", 88),
+        **_pair("lift_{}", "× usual, {}", usual, "%.1f×", 72),
+        **_pair("count_{}", f"{noun.capitalize()}, {{}}", f"How many of {{}}'s {noun} have both.", "%,d", 76),
+    }
