@@ -9,7 +9,8 @@ from miner.lattice.prince import Lattice, prince
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
 from miner.model.segments import Segment
-from miner.rules.compare import Difference, compare
+from miner.rules.compare import compare
+from miner.rules.difference import Difference
 from miner.rules.significant import partners, significant_rules
 from miner.rules.sky4mnr import class_rules, sky_rules
 from miner.rules.threshold import ThresholdRules, threshold_rules

@@ -141,24 +141,54 @@ def test_a_comparison_that_was_cut_short_says_so_in_its_files():
     assert written["count_a"].tolist() == difference.items.to_frame()["count_a"].tolist()
 
 
-def shoppers(rng, people=120):
-    """Each person has a habit, and 20 baskets."""
-    habits = rng.choice(list("abcdefgh"), people)
-    table = pd.DataFrame({"customer": np.repeat(np.arange(people), 20)})
-    data = miner.Dataset.from_transactions([habits[person], "bread"] for person in table["customer"])
-    return replace(data, row_table=table)
+def shoppers(rng, people=160):
+    """Each person has 20 baskets, in which their one habit comes with bread or with milk."""
+    habits, extras = rng.choice(list("abcd"), people), rng.choice(["bread", "milk"], people, p=[0.7, 0.3])
+    extras[habits == "d"] = "jam"
+    person = np.repeat(np.arange(people), 20)
+    data = miner.Dataset.from_transactions(zip(habits[person], extras[person], strict=True))
+    return replace(data, row_table=pd.DataFrame({"customer": person}))
 
 
-def test_sides_of_different_customers_get_a_note_that_counts_each_once():
-    data = shoppers(np.random.default_rng(0))
-    by_person = data.row_table["customer"] % 2 == 0
-    difference = miner.compare(data.where(by_person), data.where(~by_person))
-    assert len(difference.items.real())
-    assert "(60 against 60), no item differs" in difference.notes[0]
-    (note,) = miner.compare(data.where(data.holds("a")), data.where(~data.holds("a"))).notes
-    assert "still differ: 'a'" in note
+def test_random_halves_of_the_customers_differ_no_more_often_than_alpha_allows():
+    rng, runs, by_rows, by_customers = np.random.default_rng(0), 20, 0, 0
+    data = shoppers(rng)
+    for _ in range(runs):
+        half = (rng.random(160) < 0.5)[data.row_table["customer"]]
+        difference = miner.compare(data.where(half), data.where(~half))
+        lines = pd.concat([difference.items.statistics(), difference.rules.statistics()])
+        by_rows += (lines["p_adjusted"] <= 0.05).any()
+        by_customers += lines["differs"].any()
+    assert by_rows > runs / 2
+    assert by_customers <= binom.ppf(0.95, runs, 0.05)
+
+
+def test_the_test_by_customer_matches_scipy():
+    data = shoppers(np.random.default_rng(1))
+    in_a = data.holds(["a", "milk"]) | data.holds(["b", "bread"]) | (data.row_table["customer"] % 9 == 0)
+    sides = data.where(in_a), data.where(~in_a)
+    difference, ways = miner.compare(*sides), 2 * len(data.items)
+    assert "different customers" in difference.notes[0]
+
+    def p(given, both):
+        counts = [
+            [side.row_table["customer"][side.holds(items)].nunique() for items in (both, given)]
+            for side in sides
+        ]
+        table = [[inside, among - inside] for inside, among in counts]
+        return 2 * min(fisher_exact(table, tail).pvalue for tail in ("less", "greater"))
+
+    items, rules = difference.items.real().to_frame(), difference.rules.real().to_frame()
+    assert len(items) and len(rules)
+    np.testing.assert_allclose(items.p_by_customer, [p([], [item]) * ways / 2 for item in items["item"]])
+    expected = [
+        p(rule.antecedents, rule.antecedents | rule.consequents) * ways**2 for rule in rules.itertuples()
+    ]
+    np.testing.assert_allclose(rules.p_by_customer, expected)
     by_basket = np.arange(len(data)) % 2 == 0
-    assert miner.compare(data.where(by_basket), data.where(~by_basket)).notes == ()
+    assert (
+        "p_by_customer" not in miner.compare(data.where(by_basket), data.where(~by_basket)).items.to_frame()
+    )
 
 
 def test_ranges_that_each_file_cut_for_itself_are_no_difference():

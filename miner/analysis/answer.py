@@ -13,7 +13,7 @@ from miner.analysis.settings import Settings
 from miner.lattice.prince import Lattice
 from miner.model.dataset import Dataset
 from miner.model.rules import Rules
-from miner.rules.compare import Difference
+from miner.rules.difference import Difference
 from miner.rules.ranking import Ranking
 from miner.sky.skyline import Skyline
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from miner.model.words import counted, percent, singular
-from miner.rules.compare import Difference, Differences, ItemDifferences
+from miner.rules.difference import Difference, Differences, ItemDifferences
 from miner.rules.steadiness import Steadiness
 
 MOST_CHECKED = 25  # differences whose days and customers are looked at: each takes a pass over the rows

@@ -10,7 +10,7 @@ from miner.dashboard import results, widgets
 from miner.dashboard.rule_table import HEADER_PIXELS, ROW_PIXELS
 from miner.dashboard.text import aside, notice
 from miner.plots.compare import MOST_POINTS, difference_plot
-from miner.rules.compare import Difference, Differences, ItemDifferences
+from miner.rules.difference import Difference, Differences, ItemDifferences
 
 SHOWN_LINES = 6.5  # half a line shows that more follow
 MOST_ONE_OFFS = 3

@@ -1,8 +1,7 @@
 """What differs between two sets of rows, beyond what chance would give: their items, and their rules."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from threading import Event
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -16,77 +15,16 @@ from miner.model.chance import ALPHA, as_probability, log_alpha, log_ways
 from miner.model.covers import supports
 from miner.model.dataset import Dataset
 from miner.model.fisher import log_two_sided
-from miner.model.results import Result, Spelling
 from miner.model.statistics import lift, ratio
-from miner.rules.doubts import few_shared_items, separate_customers
+from miner.model.words import counted
+from miner.rules.by_customer import are_different_customers, log_p_by_customer
+from miner.rules.difference import Difference, ItemDifferences, RuleDifferences
 from miner.rules.significant.partners import strongest_pairs
 from miner.rules.significant.search import MOST_RULES
 from miner.rules.significant.space import Space
 
+Counts = np.ndarray | int
 SEARCH_SHARE = 0.4  # of the progress, for the search of each side
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Differences(Result):
-    """Lines that were each tested for a difference. `data` is side a, with the items of both sides."""
-
-    table: pd.DataFrame  # the numeric columns of the frame
-    items: np.ndarray  # the item numbers of each line
-    log_p_adjusted: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def take(self, positions: np.ndarray) -> Self:
-        table = self.table.take(positions).reset_index(drop=True)
-        return replace(
-            self, table=table, items=self.items[positions], log_p_adjusted=self.log_p_adjusted[positions]
-        )
-
-    def statistics(self) -> pd.DataFrame:
-        """The numeric columns of `to_frame`."""
-        return self.table.copy(deep=False)
-
-    def real(self) -> Self:
-        """The lines whose difference beats chance."""
-        return self.take(np.flatnonzero(self.table["differs"]))
-
-
-class ItemDifferences(Differences):
-    """A line per item: the share of each side's rows that hold it."""
-
-    noun = "items"
-
-    def _frame(self, spell: Spelling) -> pd.DataFrame:
-        names = self.data.item_table.index[self.items[:, 0]]
-        labels = {"label": [self.data.label(name) for name in names]} if self.data.labels else {}
-        return pd.DataFrame({"item": names, **labels}).join(self.table)
-
-
-class RuleDifferences(Differences):
-    """A line per rule with one condition: how often it comes true on each side."""
-
-    noun = "rules"
-
-    def _frame(self, spell: Spelling) -> pd.DataFrame:
-        sides = (spell(Itemsets.from_matrices([self.items[:, [side]]]), self.data.items) for side in (0, 1))
-        return pd.DataFrame(dict(zip(("antecedents", "consequents"), sides, strict=True))).join(self.table)
-
-
-@dataclass(frozen=True, eq=False)
-class Difference:
-    """The result of `compare`. Both tables come in the order of `p_adjusted`."""
-
-    a: Dataset
-    b: Dataset
-    items: ItemDifferences
-    rules: RuleDifferences
-    notes: tuple[str, ...]  # what was left out, and what casts doubt on the comparison
-
-    @property
-    def complete(self) -> bool:
-        """False after Stop or a time limit, when some rules are missing. The items are always whole."""
-        return self.rules.complete
 
 
 def compare(
@@ -101,6 +39,8 @@ def compare(
     stop: Event | None = None,
 ) -> Difference:
     """Test each item, and each rule with one condition that beats chance on either side, for a difference.
+
+    Where the sides are mostly different customers, a line must also differ when each customer counts once.
 
     a, b: two sets of rows with none in common, such as two segments or two files. Items match by name.
     alpha: the largest `p_adjusted` that beats chance. It sets the column `differs`.
@@ -134,56 +74,80 @@ def compare(
         complete &= whole
     control.enter(2 * SEARCH_SHARE, 1)
     pairs = np.column_stack(np.divmod(np.union1d(*keys), max(1, len(sides[0].items)))).astype(np.int32)
-    pairs = pairs[included[pairs].sum(axis=1) == included.sum()]
-    items = _items(*sides, limit)
+    tests = _Tests(*sides, limit, are_different_customers(a, b))
+    items = tests.items()
     if as_list(include):
         items = items.take(np.flatnonzero(included[items.items[:, 0]]))
-    notes = [_left_out(unlike)] if unlike else []
-    notes += few_shared_items(a, b) + separate_customers(*sides, items.real().items[:, 0], limit)
-    return Difference(a, b, items, _rules(*sides, pairs, limit, complete), tuple(notes))
+    rules = tests.rules(pairs[included[pairs].sum(axis=1) == included.sum()], complete)
+    return Difference(a, b, items, rules, _notes(a, b, unlike, items, alpha))
 
 
-def _left_out(columns: list[str]) -> str:
-    return (
-        f"Left out {quoted(columns)}: one side lacks the column, or each cuts it into ranges of its own. "
-        "To compare numbers, put both sides in one file, with a column that tells them apart."
-    )
+@dataclass(frozen=True)
+class _Tests:
+    a: Dataset  # the sides, each with the items of both
+    b: Dataset
+    limit: float  # the logarithm of alpha
+    by_customer: bool  # whether a difference must also hold when each customer counts once
 
-
-def _items(a: Dataset, b: Dataset, limit: float) -> ItemDifferences:
-    log_p = log_two_sided(a.counts, a.counts + b.counts, len(a), len(a) + len(b))
-    log_p_adjusted = log_p + np.log(max(1, len(a.items)))
-    columns = {
-        "count_a": a.counts,
-        "count_b": b.counts,
-        "share_a": a.counts / len(a),
-        "share_b": b.counts / len(b),
-    }
-    table = _with_verdict(columns, log_p, log_p_adjusted, limit)
-    items = ItemDifferences(a, True, table, np.arange(len(a.items))[:, None], log_p_adjusted)
-    return items.take(np.argsort(log_p_adjusted, kind="stable"))
-
-
-def _rules(a: Dataset, b: Dataset, pairs: np.ndarray, limit: float, complete: bool) -> RuleDifferences:
-    columns = {}
-    for name, side in (("a", a), ("b", b)):
-        both, (left, right) = supports(side, Itemsets.from_matrices([pairs])), side.counts[pairs].T
-        columns |= {
-            f"count_{name}": both,
-            f"antecedent_count_{name}": left,
-            f"confidence_{name}": ratio(both, left),
-            f"lift_{name}": lift(both, left, right, len(side)),
+    def items(self) -> ItemDifferences:
+        a, b = self.a, self.b
+        columns = {
+            "count_a": a.counts,
+            "count_b": b.counts,
+            "share_a": a.counts / len(a),
+            "share_b": b.counts / len(b),
         }
-    # Among the rows that hold the condition: is the consequent as common on side a as on side b?
-    both_a, left_a = columns["count_a"], columns["antecedent_count_a"]
-    log_p = log_two_sided(both_a, both_a + columns["count_b"], left_a, left_a + columns["antecedent_count_b"])
-    log_p_adjusted = log_p + 2 * log_ways(len(a.items), 1)
-    table = _with_verdict(columns, log_p, log_p_adjusted, limit)
-    rules = RuleDifferences(a, complete, table, pairs, log_p_adjusted)
-    return rules.take(np.argsort(log_p_adjusted, kind="stable"))
+        lines, ways = np.arange(len(a.items))[:, None], np.log(max(1, len(a.items)))
+        return ItemDifferences(a, True, *self._judged(lines, columns, len(a), len(b), ways))
+
+    def rules(self, pairs: np.ndarray, complete: bool) -> RuleDifferences:
+        columns = {}
+        for name, side in (("a", self.a), ("b", self.b)):
+            both, (left, right) = supports(side, Itemsets.from_matrices([pairs])), side.counts[pairs].T
+            columns |= {
+                f"count_{name}": both,
+                f"antecedent_count_{name}": left,
+                f"confidence_{name}": ratio(both, left),
+                f"lift_{name}": lift(both, left, right, len(side)),
+            }
+        given = columns["antecedent_count_a"], columns["antecedent_count_b"]
+        ways = 2 * log_ways(max(1, len(self.a.items)), 1)
+        return RuleDifferences(self.a, complete, *self._judged(pairs, columns, *given, ways))
+
+    def _judged(
+        self, lines: np.ndarray, columns: dict, given_a: Counts, given_b: Counts, ways: np.ndarray
+    ) -> tuple[pd.DataFrame, np.ndarray]:
+        """Test `count_a` of `given_a` rows against `count_b` of `given_b`, and put the lines in order."""
+        count_a, count_b = columns["count_a"], columns["count_b"]
+        log_p = log_two_sided(count_a, count_a + count_b, given_a, given_a + given_b)
+        differs = log_p + ways <= self.limit
+        table = pd.DataFrame(columns).assign(p_value=np.exp(log_p), p_adjusted=as_probability(log_p + ways))
+        if self.by_customer:
+            higher_in_a, second = count_a * given_b > count_b * given_a, np.full(len(lines), np.nan)
+            second[differs] = log_p_by_customer(self.a, self.b, lines[differs], higher_in_a[differs]) + ways
+            table["p_by_customer"], differs = as_probability(second), second <= self.limit
+        order = np.argsort(log_p, kind="stable")
+        return table.assign(differs=differs).take(order).reset_index(drop=True), lines[order]
 
 
-def _with_verdict(columns: dict, log_p: np.ndarray, log_p_adjusted: np.ndarray, limit: float) -> pd.DataFrame:
-    return pd.DataFrame(columns).assign(
-        p_value=np.exp(log_p), p_adjusted=as_probability(log_p_adjusted), differs=log_p_adjusted <= limit
-    )
+def _notes(
+    a: Dataset, b: Dataset, unlike: list[str], items: ItemDifferences, alpha: float
+) -> tuple[str, ...]:
+    notes = []
+    if unlike:
+        notes.append(
+            f"Left out {quoted(unlike)}: one side lacks the column, or each cuts it into ranges of its own. "
+            "To compare numbers, put both sides in one file, with a column that tells them apart."
+        )
+    shared = len(a.item_table.index.intersection(b.item_table.index))
+    if 2 * shared < min(len(a.items), len(b.items)):
+        notes.append(
+            f"The sides have only {counted(shared, 'items')} in common. An item that is spelt in two ways "
+            "counts as two, and so differs."
+        )
+    if "p_by_customer" in items.table and (failed := (items.table["p_by_customer"] > alpha).sum()):
+        notes.append(
+            "The sides are mostly different customers, so a difference must also hold when each counts once. "
+            f"That rules out {counted(failed, 'items')}, whose gap could be the habits of a few."
+        )
+    return tuple(notes)
