@@ -19,6 +19,7 @@ BLANK = frozenset({"", "?"})
 NO_NUMBER = BLANK | {"na", "n/a", "nan", "null", "none", "-", "–", "."}
 SPREADSHEET_ERROR = r"#[A-Z#]"  # how #N/A, #DIV/0! and ##### start
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]")
+SAMPLE_LINES = 1000  # where a habit of the whole column shows in its first lines
 NUMBERS_PER_STRAY_WORD = 2  # with more numbers than this for each word, a column still holds numbers
 
 
@@ -158,18 +159,6 @@ class Measurements(Column):
     def __init__(self, values: np.ndarray) -> None:
         self._values = values
 
-    @classmethod
-    def or_texts(cls, cells: pa.ChunkedArray, decimal: str) -> Column:
-        """From a raw text per line. If any of them is a word, the result is an ordinary column."""
-        gaps = pc.is_in(cells, pa.array(["", "NA", "?"]))
-        figures = pc.if_else(gaps, None, cells) if pc.any(gaps).as_py() else cells
-        if decimal == ",":
-            figures = pc.replace_substring(pc.replace_substring(figures, ".", "'"), ",", ".")
-        try:
-            return cls(pc.cast(figures, "double").to_numpy())
-        except pa.ArrowInvalid:
-            return Column.from_arrow(cells, decimal)
-
     @cached_property
     def _coded(self) -> Column:
         return Column.from_arrow(pa.array(self._values, from_pandas=True).cast("string").fill_null(""), ".")
@@ -187,10 +176,10 @@ class Measurements(Column):
         return self._values
 
     def first_texts(self, most: int) -> list[str]:
-        return Measurements(self._values[: most * most])._coded.first_texts(most)
+        return [as_name(value) for value in pd.unique(self._values[:SAMPLE_LINES])[:most]]
 
     def at(self, line: int) -> str:
-        return Measurements(self._values[[line]])._coded.at(0)
+        return as_name(self._values[line])
 
     def take(self, lines: np.ndarray | slice) -> "Measurements":
         return Measurements(self._values[lines])

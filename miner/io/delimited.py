@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice, zip_longest
+from statistics import mode
 
 import numpy as np
 import pyarrow as pa
@@ -16,12 +17,12 @@ import pyarrow.csv
 from miner.engine.errors import MinerError
 from miner.io import limits
 from miner.io.cells import Column, Measurements
-from miner.io.numerals import fitting
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 SAMPLE_LINES = 300
 SPACED_LINES_PER_OTHER = 10  # in a .dat file, a stray comma in one line of so many does not separate
 LEAST_DECIMALS = 50  # different ones in those lines make a column of measurements
+GAPS = ["", "?", "-", "NA", "N/A", "#N/A", "null", "NULL"]  # among measurements
 BLOCK_BYTES = 8 * limits.MB  # Arrow reads this much at a time, and no row may be longer
 
 
@@ -86,9 +87,14 @@ def rows(name: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]
         ) from None
 
 
-def columns(name: str, text: bytes, separator: str, start: int, width: int, decimal: str) -> list[Column]:
-    """The columns from row `start` down, where most rows have `width` cells."""
-    uneven: dict[int, str] = {}  # the other rows, by position
+def columns(
+    name: str, text: bytes, separator: str, start: int, top: list[list[str]], decimal: str
+) -> list[Column]:
+    """The columns from row `start` down. `top` are the first of those rows."""
+    body = pa.py_buffer(text)[_offset(text, separator, start) :]
+    width = mode(map(len, top))
+    measured = _measured([row for row in top if len(row) == width], decimal)
+    uneven: dict[int, str] = {}  # the rows that have more or fewer cells, by position
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         uneven[row.number - 1] = row.text
@@ -97,21 +103,33 @@ def columns(name: str, text: bytes, separator: str, start: int, width: int, deci
     def check_quotes() -> None:
         deque(rows(name, io.TextIOWrapper(io.BytesIO(text), "utf-8"), separator), maxlen=0)
 
-    names = [str(number) for number in range(width)]
+    def parsed(is_tidy: bool) -> list[pa.ChunkedArray]:
+        """Only one thread can tell where an uneven row stood, and only text can hold a word among numbers."""
+        types = {str(i): pa.float64() if is_tidy and i in measured else pa.string() for i in range(width)}
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            pyarrow.csv.ReadOptions(column_names=list(types), block_size=BLOCK_BYTES, use_threads=is_tidy),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=has_quotes,
+                invalid_row_handler=None if is_tidy else set_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=types, check_utf8=False, decimal_point=decimal, null_values=GAPS
+            ),
+        ).columns
+
     has_quotes = b'"' in text
     try:
-        cells = pyarrow.csv.read_csv(
-            pa.BufferReader(pa.py_buffer(text)[_offset(text, separator, start) :]),
-            # With threads, Arrow cannot tell where an uneven row stood.
-            pyarrow.csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES, use_threads=False),
-            pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=has_quotes, invalid_row_handler=set_aside
-            ),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        ).columns
+        cells = parsed(is_tidy=True)
     except pa.ArrowInvalid:
-        check_quotes()
-        raise MinerError(f"{name} has a line that is too long for a table. Check its separator.") from None
+        try:
+            cells = parsed(is_tidy=False)
+        except pa.ArrowInvalid:
+            check_quotes()
+            raise MinerError(
+                f"{name} has a line that is too long for a table. Check its separator."
+            ) from None
     if has_quotes and ("\n" in "".join(uneven.values()) or any(map(_spans_lines, cells))):
         check_quotes()
     if uneven:
@@ -119,13 +137,13 @@ def columns(name: str, text: bytes, separator: str, start: int, width: int, deci
             name, cells, {at: next(rows(name, [line], separator)) for at, line in uneven.items()}
         )
 
-    measured = [position for position, column in enumerate(cells) if _are_decimals(column, decimal)]
-    if len(measured) <= len(cells) / 2:  # among other columns, 250.10 and 250.1 may be two codes
-        measured = []
-
     def coded(position: int) -> Column:
         column, cells[position] = cells[position], None  # the raw cells take more room than the file
-        return (Measurements.or_texts if position in measured else Column.from_arrow)(column, decimal)
+        return (
+            Column.from_arrow(column, decimal)
+            if column.type == pa.string()
+            else Measurements(column.to_numpy())
+        )
 
     with ThreadPoolExecutor(pa.cpu_count()) as threads:
         found = list(threads.map(coded, range(len(cells))))
@@ -133,9 +151,12 @@ def columns(name: str, text: bytes, separator: str, start: int, width: int, deci
     return found
 
 
-def _are_decimals(cells: pa.ChunkedArray, decimal: str) -> bool:
-    top = pc.unique(cells[:SAMPLE_LINES])
-    return fitting(top, rf"-?\d+\{decimal}\d+([eE][-+]?\d+)?").sum() > LEAST_DECIMALS
+def _measured(top: list[list[str]], decimal: str) -> set[int]:
+    """The columns of decimals, if most are. Among other columns, 250.10 and 250.1 may be two codes."""
+    is_decimal = re.compile(rf"-?\d+\{decimal}\d+([eE][-+]?\d+)?").fullmatch
+    by_column = enumerate(zip(*top[:SAMPLE_LINES], strict=True))
+    found = {i for i, cells in by_column if len(set(filter(is_decimal, cells))) > LEAST_DECIMALS}
+    return found if len(found) > len(top[0]) / 2 else set()
 
 
 def _offset(text: bytes, separator: str, start: int) -> int:
@@ -146,7 +167,9 @@ def _offset(text: bytes, separator: str, start: int) -> int:
 
 
 def _spans_lines(cells: pa.ChunkedArray) -> bool:
-    return any(b"\n" in chunk.buffers()[2].to_pybytes() for chunk in cells.chunks)
+    return cells.type == pa.string() and any(
+        b"\n" in chunk.buffers()[2].to_pybytes() for chunk in cells.chunks
+    )
 
 
 def _with_rows(

@@ -140,8 +140,7 @@ class TextSheet(Sheet):
 
     def _read_columns(self, start: int) -> list[Column]:
         """Arrow is many times faster than reading by row, but it cannot skip spaces between cells."""
-        widths = [len(row) for row in self.head[start:] if row]
-        width = max(set(widths), key=widths.count, default=0)
-        if width < 2 or self.is_gaf or delimited.is_spaced(self.lines(), self.separator):
+        top = [row for row in self.head[start:] if row[1:]]
+        if not top or self.is_gaf or delimited.is_spaced(self.lines(), self.separator):
             return super()._read_columns(start)
-        return delimited.columns(self.name, self.text, self.separator, start, width, self.decimal)
+        return delimited.columns(self.name, self.text, self.separator, start, top, self.decimal)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from miner.io.cells import BLANK, Column, is_missing
+from miner.io.cells import BLANK, SAMPLE_LINES, Column, is_missing
 from miner.io.items import BRACKETED, listed
 from miner.io.numerals import fitting
 from miner.io.wide import FALSE, MARKS, TRUE
@@ -15,7 +15,6 @@ from miner.io.wide import FALSE, MARKS, TRUE
 FLAGS = TRUE | FALSE | {"yes", "no"}
 DATE_OR_TIME = re.compile(r"\d+[-/.]\w+[-/.]\d+|\d+:\d\d|\d+ [^\W\d]+\.? \d{4}|[^\W\d]+ \d+, \d{4}")
 
-SAMPLE_LINES = 1000  # where a habit of the whole column shows in its first lines
 NEARLY_ALL = 0.9  # a share of lines that leaves room for the stray ones of real files
 ENOUGH_LINES = 10  # in fewer, all cells may differ by chance
 MOST_FLAG_TEXTS = 20  # yes, no and gaps, in all their spellings

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from miner.io import headers
-from miner.io.cells import Column, Measurements
+from miner.io.cells import SAMPLE_LINES, Column, Measurements
 from miner.io.guess import content
 from miner.io.guess.roles import without_role
 from miner.io.margins import TOTAL
@@ -136,5 +136,5 @@ def _is_measurement(column: Column, ranges: int) -> bool:
     if not column.is_numeric or content.has_leading_zeros(column):
         return False
     most = max(ranges, MOST_CODES if content.is_whole(column) else 0)
-    some = column.numbers[: most + content.SAMPLE_LINES]
+    some = column.numbers[: most + SAMPLE_LINES]
     return len(np.unique(some[np.isfinite(some)])) > most
