@@ -38,7 +38,9 @@ def with_source(before: Analysis, old_data: Dataset | None, source: Mapping[str,
     is_upload = not set(before.files(MAIN_FILES)) & set(fresh.files(MAIN_FILES))  # and not a correction
 
     # An upload that comes with no word on its reading is first tried as the last file was read.
-    if is_upload and corrections and fresh.source.keys() <= set(MAIN_FILES):
+    # A names file would make any numbered items look like the last ones, so it stays with its file's name.
+    fits_names = before["names"] is None or before.title == fresh.title
+    if is_upload and corrections and fits_names and fresh.source.keys() <= set(MAIN_FILES):
         with suppress(MinerError):
             loaded = read(alike := before.replace(**dict.fromkeys(MAIN_FILES) | fresh.source))
             if has_same_files or _is_same_kind(before, old_data, loaded.data):

@@ -1,149 +1,130 @@
-"""The Data page's upload: read the file, show how, and let the user correct that."""
+"""The Data page's upload: take a file, show how it is read, and let the user correct that."""
 
-from dataclasses import dataclass, field
-from typing import Any
-from uuid import uuid4
+from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import streamlit as st
 
-import miner
-from miner.dashboard.text import notice
-from miner.dashboard.uploads import Upload, at_most_one, read_and_adopt, uploader
-from miner.io import AmbiguousLayout, Preview, preview
+from miner.dashboard import file_controls, file_draft, state
+from miner.dashboard.callbacks import latest
+from miner.dashboard.file_draft import Doubtful, Draft
+from miner.dashboard.text import aside, notice
+from miner.dashboard.uploads import uploader
+from miner.io import AmbiguousLayout, Preview, Reading
+from miner.io.files import UnclearText
+from miner.io.formats import GeneFile
+from miner.model.dataset import Dataset
+from miner.rules.evidence import rows_in_words
 
-LAYOUTS = {
-    None: "Work it out",
-    "baskets": "One basket a line",
-    "long": "One line per basket and item",
-    "onehot": "A column per item",
-    "table": "A column per attribute",
-}
-
-
-@dataclass
-class Attempt:
-    options: dict[str, Any] = field(default_factory=dict)
-    tried: bool = False
-    error: miner.MinerError | None = None
-    top: Preview | None = None
-    id: str = field(default_factory=lambda: uuid4().hex)
-
-
-def _try(options: dict[str, Any]) -> None:
-    st.session_state["attempt"] = Attempt(options)
+LABEL = (
+    "Baskets, an order table or a spreadsheet. It stays on this computer. Gene files go on the Genes page."
+)
+FORMATS = (
+    "CSV or other text, Excel, Parquet, ARFF, .cxt or .dat, zipped or not; a .dat file's .names; or a saved "
+    ".skyminer analysis."
+)
+SHOWN_LINES, SHOWN_COLUMNS = 20, 60
+ROW_HEIGHT, TABLE_HEIGHT = 28, 212  # pixels: two lines of headers, and five of data
+# What a column does if it has no role of its own.
+OTHERWISE = {"long": "Details", "baskets": "Items", "onehot": "Items", "table": "Values"}
+SHORT_TITLES = {"ignore": "Ignored", "ranged": "Ranges"}
 
 
 def show_upload() -> None:
-    attempt = st.session_state.setdefault("attempt", Attempt())
-    left, right = st.columns([3, 2])
-    with left:
-        files = uploader(
-            "Baskets, an order table or a spreadsheet",
-            "data-upload",
-            on_change=lambda: _try({}),
-            help="CSV, TSV, Excel, Parquet, ARFF, .cxt or .dat, zipped or not. Drop a .dat and its .names "
-            "together.",
-        )
-    with right:
-        values = uploader(
-            "Item values (optional)",
-            "values-upload",
-            on_change=lambda: _try(attempt.options),
-            help="A table with the item in its first column, and numbers such as price or margin in the "
-            "others.",
-        )
-    if not files:
+    if files := uploader(LABEL, "data-upload", help=FORMATS):
+        file_draft.take(files)
+        st.rerun()  # the sidebar is already drawn
+
+
+def show_problem(draft: Draft) -> None:
+    """Why the file is not in use yet, and the ways on."""
+    error = draft.error
+    if isinstance(error, AmbiguousLayout):
+        notice(error.problem, "warning")
+        answers = dict(error.choices)
+        answer = st.selectbox("How should it be read?", answers)
+    elif isinstance(error, Doubtful):
+        notice(f"{error} Is the file read as you meant? You can correct that below.", "warning")
+    else:
+        notice(str(error), "error")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if isinstance(error, AmbiguousLayout):
+            choose = latest("answer", lambda: file_draft.read(draft.source | answers[answer]))
+            st.button("Read it this way", type="primary", on_click=choose)
+        elif isinstance(error, Doubtful):
+            st.button("Use it anyway", on_click=latest("anyway", lambda: file_draft.read(draft.source, True)))
+        elif isinstance(error, GeneFile):
+            st.page_link("pages/genes.py", label="Go to the Genes page", icon=":material/arrow_forward:")
+        st.button("Cancel", on_click=file_draft.discard)
+        aside(f"Meanwhile, the data in use is unchanged: {state.analysis().title}.")
+
+
+def show_reading(data: Dataset | None) -> None:
+    """The file's first lines beside the rows that come of them, and the controls.
+
+    data: what the file gives, or None if it cannot be read yet.
+    """
+    source, draft = file_draft.source(), file_draft.draft()
+    if "file" not in source or (draft and isinstance(draft.error, GeneFile)):
         return
-    if not attempt.tried:
-        _read(attempt, files, values)
-        st.rerun()
-    if isinstance(attempt.error, AmbiguousLayout):
-        notice(attempt.error.problem, "warning")
-        readings = dict(attempt.error.choices)
-        reading = st.selectbox("How should it be read?", readings)
-        st.button(
-            "Read it this way", type="primary", on_click=_try, args=[attempt.options | readings[reading]]
-        )
-    elif attempt.error:
-        hint = " If the item values belong to other data, remove them." if values else ""
-        notice(f"{attempt.error}{hint} The data that you had is unchanged.", "error")
-    if attempt.top:
-        with st.expander("Preview the file, and correct how it is read", expanded=attempt.error is not None):
-            st.dataframe(attempt.top.head.iloc[:, :100], hide_index=True, height=220)
-            _corrections(attempt, attempt.top)
+    top = file_draft.top(source | dict(data.reading) if data else source)
+    if (
+        top is None
+        and not (draft and isinstance(draft.error, UnclearText))
+        and source.keys() <= set(file_draft.FILES)
+    ):
+        return  # no control would mend it
+    reading = (
+        Reading.from_keywords(data.reading) if data else top.reading if top else Reading.from_keywords(source)
+    )
+    if draft and isinstance(draft.error, AmbiguousLayout):
+        reading = replace(reading, layout=reading.layout or draft.error.choices[0][1].get("layout"))
+    if top:
+        _show_lines(top, reading, data)
+        file_controls.show_roles(reading, top)
+    with st.expander("Encoding, separator, header and more", expanded=top is None):
+        file_controls.show_format(reading, is_text=top is None or bool(reading.encoding))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if source.keys() - file_draft.FILES:
+            st.button("Forget my corrections", on_click=file_draft.start_again)
+        if "names" in source:
+            st.button("Remove the names file", on_click=file_draft.correct, kwargs={"names": None})
+            aside(f"The items are named by {source['names'].name}.")
 
 
-def _read(attempt: Attempt, files: list[Upload], values: list[Upload]) -> None:
-    attempt.tried = True
-    names = [file for file in files if file.name.lower().endswith((".names", ".head"))]
-    try:
-        source = at_most_one([file for file in files if file not in names], "data file")
-        if source is None:
-            raise miner.MinerError("A .names file only names items. Drop it together with its .dat file.")
-        extras = {"names": at_most_one(names, "names file"), "values": at_most_one(values, "table of values")}
-        attempt.top = preview(source, attempt.options.get("sheet"))
-        keywords = {"source": source, **attempt.options, **extras}
-        given = {name: value for name, value in keywords.items() if value not in (None, [])}
-        attempt.options = dict(read_and_adopt(miner.load, source.name, given).reading)
-    except miner.MinerError as error:
-        attempt.error = error.with_traceback(None)
-
-
-def _corrections(attempt: Attempt, top: Preview) -> None:
-    now, columns = attempt.options, top.columns
-    cells = iter([cell for _ in range(3) for cell in st.columns(4)])
-
-    def one(label: str, name: str, choices: dict[Any, str], **options: Any) -> Any:
-        index = list(choices).index(now.get(name)) if now.get(name) in choices else 0
-        return next(cells).selectbox(
-            label, choices, index, choices.__getitem__, key=f"{attempt.id} {name}", **options
+def _show_lines(top: Preview, reading: Reading, data: Dataset | None) -> None:
+    if top.head.empty:
+        return
+    left, right = st.columns([3, 2]) if data else (st.container(), None)
+    lines = top.head.iloc[:, :SHOWN_COLUMNS]
+    roles = {
+        column: SHORT_TITLES.get(role) or file_controls.role_title(role, reading.layout)
+        for role in file_controls.ROLES_IN.get(reading.layout or "", ())
+        for column in reading.columns_of(role)
+    }
+    otherwise = OTHERWISE[reading.layout] if data and reading.layout else "Not settled"
+    headers = pd.MultiIndex.from_tuples([(roles.get(column, otherwise), column) for column in lines])
+    with left:
+        st.caption("The file's first lines, under each column's role")
+        st.dataframe(
+            lines.set_axis(headers, axis="columns"),
+            height=TABLE_HEIGHT,
+            row_height=ROW_HEIGHT,
+            key="file-lines",
         )
-
-    def several(label: str, name: str, **options: Any) -> list[str]:
-        default = [column for column in now.get(name) or [] if column in columns]
-        return next(cells).multiselect(
-            label, columns, default, key=f"{attempt.id} {name}", select_all=False, **options
+    if data and right:
+        rows = rows_in_words(data, np.arange(min(len(data), SHOWN_LINES)))
+        right.caption(f"The first {data.row_noun} that come of them")
+        shown = rows[[name for name in ("name", "class", "items") if name in rows]]
+        wide = {
+            "items": st.column_config.TextColumn(width="large", help="Double-click a cell to read all of it.")
+        }
+        right.dataframe(
+            shown,
+            hide_index=True,
+            column_config=wide,
+            height=TABLE_HEIGHT,
+            row_height=ROW_HEIGHT,
+            key="first-rows",
         )
-
-    named = {column: column for column in columns}
-    chosen: dict[str, Any] = {"sheet": None}
-    if len(top.sheets) > 1:
-        key = f"{attempt.id} sheet"  # another sheet has other columns, so it is read afresh
-        chosen["sheet"] = one(
-            "Sheet",
-            "sheet",
-            {name: name for name in top.sheets},
-            on_change=lambda: _try({"sheet": st.session_state[key]}),
-        )
-    chosen["layout"] = layout = one("Layout", "layout", LAYOUTS)
-    if layout == "baskets":
-        chosen["class_column"] = one(
-            "Class", "class_column", {None: "None", 0: "The first item", -1: "The last item"}
-        )
-    elif layout:
-        chosen["basket"] = several(
-            "Basket" if layout == "long" else "Row name", "basket", placeholder="Work it out"
-        )
-        chosen["class_column"] = one(
-            "Class",
-            "class_column",
-            {None: "None", **named},
-            help="The column whose values you want to tell apart.",
-        )
-    if layout == "long":
-        chosen["item"] = one("Item", "item", {None: "Work it out", **named})
-        for name, use in (
-            ("quantity", "Lines with 0 or less are no purchase."),
-            ("price", "Gives each item a value."),
-            ("category", "Puts the items in groups."),
-        ):
-            chosen[name] = one(
-                name.capitalize(), name, {None: "Work it out", False: "None", **named}, help=use
-            )
-    elif layout in ("onehot", "table"):
-        chosen["ignore"] = several("Columns to ignore", "ignore", placeholder="None")
-    if layout == "table":
-        chosen["ranges"] = next(cells).number_input(
-            "Ranges for numbers", 2, 1000, now.get("ranges", 4), key=f"{attempt.id} ranges"
-        )
-    st.button("Read it again", on_click=_try, args=[chosen])

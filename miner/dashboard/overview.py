@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from miner.dashboard import shell, widgets
+from miner.dashboard import results, state, widgets
 from miner.dashboard.text import aside, notice
 from miner.genes.links import item_url
 from miner.model.words import counted, number, singular
@@ -14,21 +14,22 @@ MOST_ITEMS = 20_000
 
 
 def show_summary() -> None:
-    source = shell.pickers().source
-    data = source.data
-    st.header("The data in use", anchor=False)
+    data = state.loaded().data
+    size = f"{counted(len(data), data.row_noun)} and {counted(len(data.items), 'items')}"
+    average = f"{number(len(data.rows.items) / len(data))} per {singular(data.row_noun)}"
     with st.container(horizontal=True, vertical_alignment="center"):
-        notice(
-            f"{source.title}. {counted(len(data), data.row_noun)} and {counted(len(data.items), 'items')}, "
-            f"with an average of {number(len(data.rows.items) / len(data))} per {singular(data.row_noun)}."
-        )
+        notice(f"In use: {state.analysis().title}. {size}, with an average of {average}.")
         if st.button("See the rules", type="primary"):
             st.switch_page("pages/rules.py")
-    aside(*data.notes, source.credit)
+
+
+def show_notes() -> None:
+    """What reading decided, dropped or doubted."""
+    aside(*state.loaded().data.notes, state.analysis().credit)
 
 
 def show_contents() -> None:
-    data = shell.pickers().data
+    data = results.named().data
     commonest, every, rows = st.tabs(["Commonest items", "All items", f"First {data.row_noun}"])
     with commonest:
         widgets.plot(frequency_plot(data), "frequencies")

@@ -1,5 +1,6 @@
 """A tab's one piece of state: its analysis. Every widget shows it, and changes it only through here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +17,7 @@ from miner.dashboard.presets import FIRST_SAMPLE, sample_analysis, starting_sett
 from miner.dashboard.runs import Runs
 from miner.dashboard.workspaces import Workspace
 from miner.engine.errors import MinerError
+from miner.model.dataset import Dataset
 
 
 @dataclass
@@ -142,9 +144,10 @@ def open_saved(file: Any) -> None:
     _keep(saved.replace(table=None, format=None))
 
 
-def open_data(**source: Any) -> None:
+def open_data(check: Callable[[Dataset], None] = lambda _: None, /, **source: Any) -> None:
     """Read other files, or the same ones in another way. If that raises `MinerError`, nothing has changed.
 
+    check: sees the new data before it is used, and may refuse it with a `MinerError`.
     source: the files and all that is said about reading them. To correct, start from `analysis().source`.
 
     Data of the same kind takes over the settings. Other files begin a new analysis, and the present one
@@ -157,6 +160,7 @@ def open_data(**source: Any) -> None:
         old_data = None
     with st.spinner("Reading…"):
         opened = with_source(analysis(), old_data, source)
+    check(opened.loaded.data)
     changed = (
         opened.settings
         if opened.is_carried

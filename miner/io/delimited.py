@@ -17,6 +17,7 @@ import pyarrow.csv
 from miner.engine.errors import MinerError
 from miner.io import limits
 from miner.io.cells import Column, Measurements
+from miner.io.files import UnclearText
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 SAMPLE_LINES = 300
@@ -81,7 +82,7 @@ def rows(name: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]
             yield row if len(row) != 1 or row[0].strip() else []
     except csv.Error:
         line = reader.line_num - sum(map(bool, held)) + 1
-        raise MinerError(
+        raise UnclearText(
             f'{name}, line {line:,}: a quotation mark (") is never closed, or a cell is far too long. '
             "Close or remove the mark."
         ) from None

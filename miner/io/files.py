@@ -40,6 +40,10 @@ MOST_CONTROL_SHARE = 0.01  # text has hardly any such bytes, and other files abo
 START_BYTES = 4096  # enough to tell text from anything else
 
 
+class UnclearText(MinerError):
+    """The file is text, and another encoding or separator may make sense of it."""
+
+
 @dataclass(frozen=True)
 class File:
     name: str  # without folders or .gz
@@ -69,7 +73,7 @@ class File:
             is_expected = found == encoding if encoding else found in ("utf-8", "cp1252") or is_marked
             if decoded.contains_replacement_characters or not is_expected:
                 self._check_is_text(text)
-                raise MinerError(
+                raise UnclearText(
                     f"{self.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
                     "Choose its encoding, or save it as CSV UTF-8."
                 )

@@ -91,7 +91,7 @@ def open_as(source: Tabular, given: Reading, head_only: bool = False) -> Sheet:
         head_only=head_only,
     )
     if isinstance(sheet, TextSheet) and (sheet.is_gaf or sheet.suffix == ".gmt") and not given.layout:
-        raise GeneFile(f"{sheet.name} holds gene annotations. Open it on the Genes page, or with load_genes.")
+        raise GeneFile(f"{sheet.name} holds gene annotations. Open it on the Genes page, or as gene data.")
     return sheet
 
 

@@ -4,7 +4,7 @@ from miner.engine.options import Option
 
 LAYOUTS = {
     "baskets": "One basket a line",
-    "long": "One line per basket and item",
+    "long": "One line per item",
     "onehot": "A column per item",
     "table": "A column per attribute",
 }

@@ -74,7 +74,7 @@ def _with_basket_and_item(table: Table, reading: Reading) -> Reading:
     if len(baskets) == 1 and not items:
         lists = [name for name in rest if content.sure_list_mark(table.columns[name])]
         items = rest if len(rest) == 1 else lists if len(lists) == 1 else []
-    if len(baskets) == 1 and items:
+    if len(baskets) == 1 and items and reading.basket != ():  # which turns the guess down
         return replace(reading, basket=tuple(baskets[0]), item=items[0])
 
     missing = "basket" if items else "item" if len(baskets) == 1 else "basket and which the item"
