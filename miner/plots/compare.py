@@ -27,7 +27,7 @@ def difference_plot(lines: pd.DataFrame, title: str, logarithmic: bool) -> go.Fi
         places, axis = _on_log_axes(places)
         ends = (10 ** np.array(axis["range"])).tolist()
     higher_in_a = lines["a"] > lines["b"]
-    kinds = {
+    kinds: dict[str, tuple[pd.Series, dict]] = {
         "could be chance": (~lines["differs"], {"color": GREY, "size": 5, "opacity": 0.5}),
         "more in A": (lines["differs"] & higher_in_a, {"color": BLUE, "symbol": "triangle-up"}),
         "more in B": (lines["differs"] & ~higher_in_a, {"color": ORANGE, "symbol": "triangle-down"}),

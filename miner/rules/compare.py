@@ -101,7 +101,7 @@ class _Tests:
         return ItemDifferences(a, True, *self._judged(lines, columns, len(a), len(b), ways))
 
     def rules(self, pairs: np.ndarray, complete: bool) -> RuleDifferences:
-        columns = {}
+        columns: dict[str, np.ndarray] = {}
         for name, side in (("a", self.a), ("b", self.b)):
             both, (left, right) = supports(side, Itemsets.from_matrices([pairs])), side.counts[pairs].T
             columns |= {

@@ -50,8 +50,9 @@ class Refinement:
 
     def new_scratch(self) -> _Scratch:
         width, items = self._stems.items.shape[1], len(self._data.items)
-        prefixes = (new_prefixes(self._data, width) for _ in range(3))
-        return _Scratch(*prefixes, np.zeros(width - 1, np.int32), np.zeros(items, np.int64), new_lines(items))
+        following, holding, others = (new_prefixes(self._data, width) for _ in range(3))
+        itemset, tally = np.zeros(width - 1, np.int32), np.zeros(items, np.int64)
+        return _Scratch(following, holding, others, itemset, tally, new_lines(items))
 
     def __len__(self) -> int:
         return len(self._ends)

@@ -86,7 +86,7 @@ def significant_rules(
     """
     control = Control(progress=progress, stop=stop, time_limit=time_limit, threads=threads)
     space = Space.of(data, alpha, target, antecedent, consequent, include, include_any)
-    longest = max(1, min(whole_number("max_antecedent", max_antecedent), int(space.allowed_left)))
+    longest = max(1, min(whole_number("max_antecedent", max_antecedent), space.allowed_left))
     levels, complete = _search(space, longest, control)
     found = _in_order_of_names(levels)
     rights = space.searched.counts[found.consequents]
@@ -112,7 +112,8 @@ def significant_rules(
 
 def _search(space: Space, longest: int, control: Control) -> tuple[list[Found], bool]:
     """The rules of each length, shortest first, and whether the search ran to its end."""
-    data, levels = space.searched, []
+    data = space.searched
+    levels: list[Found] = []
     search: PairSearch | Refinement = PairSearch(space, space.consequents, space.conditions)
     parents = np.arange(len(data.items), dtype=np.int32)[:, None]
     for length in range(1, longest + 1):

@@ -47,7 +47,7 @@ class Found(NamedTuple):
 
     @property
     def lengths(self) -> np.ndarray:
-        return sum(column != NO_ITEM for column in self.items.T[1:])  # type: ignore[return-value]
+        return np.count_nonzero(self.items[:, 1:] != NO_ITEM, axis=1)
 
     @property
     def antecedents(self) -> Itemsets:
@@ -103,11 +103,11 @@ class Space:
 
     @property
     def allowed_left(self) -> int:
-        return np.count_nonzero(self.conditions)
+        return int(self.conditions.sum())
 
     @property
     def allowed_right(self) -> int:
-        return np.count_nonzero(self.consequents)
+        return int(self.consequents.sum())
 
     def log_ways(self, lengths: np.ndarray) -> np.ndarray:
         """The logarithm of what the p-values of rules with so many conditions are multiplied by."""
@@ -129,7 +129,7 @@ class Space:
     def size(self, longest: int) -> int:
         """How many rules have up to `longest` conditions. A consequent is not one of its own conditions."""
         on_both = int(np.count_nonzero(self.conditions & self.consequents))
-        left, only_right = int(self.allowed_left), int(self.allowed_right) - on_both
+        left, only_right = self.allowed_left, self.allowed_right - on_both
         return sum(
             only_right * math.comb(left, length) + on_both * math.comb(max(0, left - 1), length)
             for length in range(1, longest + 1)
@@ -162,8 +162,8 @@ class Space:
             "left": each,
             "right": each,
             "target": self.target,
-            "allowed_left": int(self.allowed_left),
-            "allowed_right": int(self.allowed_right),
+            "allowed_left": self.allowed_left,
+            "allowed_right": self.allowed_right,
         }
 
 
