@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -23,11 +24,7 @@ except MinerError:  # it was saved without its files, which can be given here
 source, is_read = gene_draft.source(), gene_draft.pending() is None
 data = in_use if in_use is not None and in_use.genes and is_read else None
 # The menus list what the files held when they last could be read.
-reading = (
-    in_use.reading
-    if in_use is not None and state.analysis().source.keys() & {"expression", "annotations"}
-    else {}
-)
+reading = in_use.reading if in_use is not None and gene_draft.source_in_use() else {}
 if data is None and not source:
     st.button("Try it on yeast under heat shock", on_click=state.open_sample, args=("yeast",))
     st.stop()
@@ -47,16 +44,21 @@ tabs: dict[str, Callable[[], None]] = {}
 if source.get("expression") or (data is not None and data.expression is not None):
     tabs["Cut-offs and columns"] = show_expression
 if source.get("expression") and ("scale" in reading or not reading.get("expression")):
-    tabs["Sample groups"] = lambda: gene_reading.show_groups(reading)
+    tabs["Sample groups"] = partial(gene_reading.show_groups, reading)
 if data is not None and data.genes and data.genes.from_files:
-    tabs["Gene list"] = lambda: show_list_form(data)
+    tabs["Gene list"] = partial(show_list_form, data)
 if source:
-    tabs["Gene names"] = lambda: gene_reading.show_matching(reading if is_read else {})
+    tabs["Gene names"] = partial(gene_reading.show_matching, reading if is_read else {})
 if source.get("annotations"):
-    tabs["GO filters"] = lambda: gene_reading.show_annotation_options(reading)
+    tabs["GO filters"] = partial(gene_reading.show_annotation_options, reading)
 if data is not None:
-    tabs["What was done"] = lambda: aside(*data.notes, state.analysis().credit)
-for tab, show in zip(st.tabs(list(tabs), key="gene tab", on_change="rerun"), tabs.values(), strict=True):
+    tabs["What was done"] = partial(aside, *data.notes, state.analysis().credit)
+# Tabs come and go with the files, which would send Streamlit back to the first.
+last_open = st.session_state.get("gene tab")
+shown = st.tabs(
+    list(tabs), default=last_open if last_open in tabs else None, key="gene tab", on_change="rerun"
+)
+for tab, show in zip(shown, tabs.values(), strict=True):
     if tab.open:
         with tab:
             show()

@@ -90,6 +90,7 @@ def test_annotation_tables(text):
     ("text", "name", "first", "second"),
     [
         ("g1\tHP:0000011;HP:0000012 / g2\tHP:0000011", "a.tsv", "HP:0000011", "HP:0000012"),
+        ("g1,HP:0000011;HP:0000012 / g2,HP:0000011;HP:0000013", "a.csv", "HP:0000011", "HP:0000012"),
         ('g1,"hsa04110,hsa00010" / g2,hsa04110', "a.csv", "hsa04110", "hsa00010"),
         ("g1\tko:K00001|ko:K00002 / g2\tko:K00001", "a.tsv", "ko:K00001", "ko:K00002"),
         ("g1\tbinding, strong; wall / g2\tbinding, strong", "a.tsv", "binding, strong", "wall"),

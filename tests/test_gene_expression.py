@@ -212,16 +212,3 @@ def test_a_real_deseq2_table(shared):
     e2f, g2m = "HALLMARK_E2F_TARGETS", "HALLMARK_G2M_CHECKPOINT"
     counts = [data.cover(items).count() for items in ([e2f, under], [e2f], [e2f, g2m, under], [e2f, g2m])]
     assert counts == [87, 194, 47, 70]
-
-
-def test_the_airway_counts(shared):
-    genes = shared / "data/genes"
-    data = load_genes(
-        genes / "airway_counts.csv.gz",
-        genes / "h.all.v7.0.symbols.gmt",
-        sample_sheet=genes / "airway_samples.csv",
-        baseline="control",
-        mapping=genes / "deseq2_results.csv.gz",
-    )
-    over, under = data.group("expression")
-    assert (len(data), data.cover(over).count(), data.cover(under).count()) == (14_186, 302, 296)

@@ -22,6 +22,8 @@ def headline(answer: Answer) -> str:
     sound, rules = _sound(answer), answer.rules
     if not sound:
         return "Nothing here beats chance" + ("" if answer.complete else " so far")
+    if rules.target is not None and answer.data.genes and answer.settings["class_rows"]:
+        return "What the listed genes have in common"
     if rules.target is not None:
         return f"What sets the group apart: {class_text(answer.data, rules.target)}"
     if answer.question == "partners":

@@ -8,6 +8,7 @@ import streamlit as st
 from miner.analysis.options import OPTIONS, READ
 from miner.dashboard import controls, state
 from miner.engine.errors import MinerError
+from miner.genes.samples import controls_among
 
 MAIN_ROLES = ("expression", "annotations")
 # What was said about files of one role has no meaning once they are all gone.
@@ -25,7 +26,6 @@ DEPENDS_ON = {
     "annotations": ("evidence",),
     "ontology": ("slim", "propagate"),
     "sample_sheet": ("group_by", "baseline"),
-    "group_by": ("baseline",),
 }
 
 
@@ -35,8 +35,8 @@ class Draft:
 
     begun_on: Any  # the key of the analysis's source at the time
     source: dict[str, Any]
-    is_tried: bool = False
-    error: str | None = None
+    is_regrouped: bool
+    error: str | None = None  # set once it has been tried
 
 
 def pending() -> Draft | None:
@@ -46,8 +46,12 @@ def pending() -> Draft | None:
 
 def source() -> dict[str, Any]:
     """The keywords for `load_genes` that the page shows."""
-    if draft := pending():
-        return draft.source
+    draft = pending()
+    return draft.source if draft else source_in_use()
+
+
+def source_in_use() -> dict[str, Any]:
+    """The keywords that were last read, or none if the data in use is not from gene files."""
     in_use = state.analysis().source
     return in_use if in_use.keys() & set(MAIN_ROLES) else {}
 
@@ -59,12 +63,12 @@ def value(name: str) -> Any:
 def change(**options: Any) -> None:
     """Give these options new values. None is an option's default."""
     stale = [other for name, new in options.items() if not new for other in DEPENDS_ON.get(name, ())]
+    if options.get("sample_sheet") or "group_by" in options:  # other groups
+        stale += ["samples", "group_by", "baseline"]
     changed = source() | dict.fromkeys(stale) | options
-    start({name: new for name, new in changed.items() if new is not None})
-
-
-def start(keywords: dict[str, Any]) -> None:
-    st.session_state["gene draft"] = Draft(state.analysis().key(READ), keywords)
+    keywords = {name: new for name, new in changed.items() if new is not None}
+    is_regrouped = any(options.get(name) for name in ("sample_sheet", "group_by", "samples"))
+    st.session_state["gene draft"] = Draft(state.analysis().key(READ), keywords, is_regrouped)
 
 
 def discard() -> None:
@@ -74,14 +78,18 @@ def discard() -> None:
 def read_changes() -> None:
     """Try what was changed. If it reads, the page is drawn again, so that the sidebar shows the new data."""
     draft = pending()
-    if draft is None or draft.is_tried or not any(draft.source.get(role) for role in MAIN_ROLES):
+    if draft is None or draft.error or not any(draft.source.get(role) for role in MAIN_ROLES):
         return
     try:
         state.open_data(**draft.source)
     except MinerError as error:
-        draft.error, draft.is_tried = str(error), True
+        draft.error = str(error)
     else:
         discard()
+        if draft.is_regrouped and value("baseline") is None:
+            groups = set(state.loaded().data.reading.get("samples", {}).values())
+            if len(groups) > 1 and len(named := controls_among(groups)) == 1:
+                change(baseline=named[0])
         st.rerun()
 
 

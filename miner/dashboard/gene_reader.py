@@ -25,7 +25,7 @@ def show_uploads() -> None:
     gene_draft.read_changes()
     with st.container():  # always there, so that a message does not shift, and so reset, what follows
         if draft := gene_draft.pending():
-            with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 in_use = f"Meanwhile, the data in use is {state.analysis().title}."
                 if draft.error:
                     notice(f"{draft.error} {in_use}", "error")

@@ -114,6 +114,9 @@ def _gene_settings(data: Dataset, question: str) -> None:
         with st.container(horizontal=True):
             controls.control("min_term_size", label="Terms of", help=None, placeholder="1")
             controls.control("max_term_size", label="to … genes", help=None)
+    shows_background = QUESTIONS[question].takes_group and state.analysis()["class_rows"] is not None
+    if state.analysis()["background"] and not shows_background:
+        st.button("Drop the background list", on_click=state.change, kwargs={"background": None})
 
 
 def _exclusions() -> None:

@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePath
 
 import pandas as pd
 
 from miner.engine.errors import MinerError
-from miner.genes.gene_sets import looks_like_gmt, read_sets, split_at_tabs
+from miner.genes.gene_sets import cells_of, looks_like_gmt, read_sets, split_at_tabs
 from miner.genes.go_files import is_gaf_line, is_gpad_line, read_gaf, read_gpad
 from miner.genes.term_tables import is_data, read_term_table
 from miner.io.files import read_file
 from miner.io.formats import Tabular, open_sheet
+
+COMMA_BEFORE_ID = re.compile(r", *[A-Za-z]+:?[A-Z]?\d{5,}$")
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Annotations:
         terms = terms.drop_duplicates("label", keep=False)  # one text beside a list of ids names none of them
         return dict(zip(terms["term"], terms["label"], strict=True))
 
-    @property
+    @cached_property
     def group(self) -> str:
         """For the terms whose own names don't tell theirs."""
         stem = PurePath(self.name).stem
@@ -69,7 +72,7 @@ def _read(source: Tabular) -> tuple[str, str, pd.DataFrame]:
     if not isinstance(source, pd.DataFrame) and _is_named_gmt(source):
         file = read_file(source)
         if b"\t" in (text := file.utf8()):  # without tabs, a spreadsheet has saved it as CSV
-            return file.name, "GMT", read_sets(split_at_tabs(text.decode()))
+            return file.name, "GMT", read_sets(split_at_tabs(text))
     sheet = open_sheet(source)
     head = [row for row in sheet.head if is_data(row)][:20]
     if not head:
@@ -78,8 +81,10 @@ def _read(source: Tabular) -> tuple[str, str, pd.DataFrame]:
         return sheet.name, "GAF", read_gaf(sheet)
     if any(map(is_gpad_line, head)):
         return sheet.name, "GPAD", read_gpad(sheet)
+    if sheet.separator in (";", "|") and all(COMMA_BEFORE_ID.search(row[0]) for row in head):
+        sheet = open_sheet(source, separator=",")  # the other mark only separates the ids in a cell
     if sheet.suffix == ".gmt" or looks_like_gmt(sheet):
-        return sheet.name, "GMT", read_sets(sheet.rows())
+        return sheet.name, "GMT", read_sets(cells_of(sheet))
     return sheet.name, "table", read_term_table(sheet)
 
 

@@ -111,7 +111,8 @@ def _matrix(matrices: list[pd.DataFrame], how: Calling, notes: list[str], readin
     samples = column_names(list(matrix))
     matrix = matrix.set_axis(samples, axis=1)
     scale = how.scale or guess_scale(matrix)
-    if not how.scale and len({guess_scale(part) for part in matrices if part.shape[1] > 1}) > 1:
+    wide = [part for part in matrices if part.shape[1] > 1]  # one column alone tells too little
+    if not how.scale and len(wide) > 1 and len(set(map(guess_scale, wide))) > 1:
         raise MinerError(
             "The matrices seem to hold different things, such as counts in one and log-ratios in another. "
             "Read them one at a time, or say which scale they share."

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from miner.io import headers
-from miner.io.cells import Column, is_missing
+from miner.io.cells import NO_NUMBER, Column, Measurements
+from miner.io.numerals import fitting
 from miner.io.table import Table
 
 SYMBOL = ("(gene|hgnc|mgi|official|approved)*symbols?|(external|preferred)?genename|preferredname",)
@@ -24,6 +25,7 @@ TERM = (
 ACCESSION = re.compile(r"\d+|.*\d{5}.*|.*_at")
 # Several probes may share a gene, but a column with fewer different names than this holds kinds, not genes.
 LEAST_DISTINCT = 0.3
+GAP = f"(?i)#.*|---|{'|'.join(map(re.escape, sorted(NO_NUMBER)))}"  # with #N/A, and the dashes of Affymetrix
 
 
 def gene_headers(row: list[str]) -> list[str]:
@@ -45,12 +47,14 @@ def name_columns(table: Table) -> list[str]:
 
 def _holds_ids(column: Column) -> bool:
     """Whole numbers from 1, as Entrez ids are. Counts nearly always hold a zero."""
-    figures = column.numbers[np.isfinite(column.numbers)]
+    figures = column.values[np.isfinite(column.values)]
     return bool(((figures % 1 == 0) & (figures > 0)).all())
 
 
 def _holds_names(column: Column) -> bool:
     """Single words that mostly differ, unlike values, descriptions and kinds."""
+    if isinstance(column, Measurements) or not column.words.any():
+        return False
     single_words = sum(" " not in text for text in column.texts[column.words])
     named_lines = column.words[column.codes].sum()
     return single_words > len(column.texts) / 2 and single_words >= LEAST_DISTINCT * named_lines
@@ -61,7 +65,7 @@ def read_names(table: Table, columns: list[str], own: bool = True) -> pd.DataFra
     names = {}
     for name in columns:
         column = table.columns[name]
-        gaps = np.array([is_missing(text) or text == "---" for text in column.texts])
+        gaps = fitting(column.distinct, GAP)
         if name == columns[0] and own:  # there is a gene called NA, but only one
             gaps &= (np.bincount(column.codes, minlength=len(gaps)) > 1) | (column.texts == "")
         names[name] = np.where(gaps, None, column.texts)[column.codes]

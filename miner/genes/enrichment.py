@@ -24,9 +24,8 @@ def gene_columns(rules: Rules, with_single_terms: bool) -> pd.DataFrame:
         return columns
     alone = best_single_terms(rules)
     alone["term"] = alone["term"].map(rules.data.label).astype("str")
-    return columns.join(
-        alone.convert_dtypes(convert_floating=False, convert_string=False).add_prefix("best_single_")
-    )
+    whole = alone.astype({"count": "Int64", "antecedent_count": "Int64"})  # they stay whole beside gaps
+    return columns.join(whole.add_prefix("best_single_"))
 
 
 def genes_of(rules: Rules) -> list[str]:
@@ -34,12 +33,14 @@ def genes_of(rules: Rules) -> list[str]:
     covers = _Covers(rules)
     symbols = symbols_of(covers.data)
 
-    @cache  # many rules share a closed itemset
-    def listing(closed: int) -> str:
-        rows = covers.rows_with(rules.closed[closed].tolist())
-        return ", ".join(sorted(symbols[rows]))
+    # A class rule's items are its antecedent, and another's are its closed itemset, which many rules share.
+    itemsets, used = (rules.closed, rules.right) if rules.target is None else (rules.generators, rules.left)
 
-    return [listing(closed) for closed in rules.right.tolist()]
+    @cache
+    def listing(itemset: int) -> str:
+        return ", ".join(sorted(symbols[covers.rows_with(itemsets[itemset].tolist())]))
+
+    return [listing(itemset) for itemset in used.tolist()]
 
 
 def best_single_terms(rules: Rules) -> pd.DataFrame:

@@ -12,8 +12,9 @@ from miner.engine.errors import MinerError, quoted
 from miner.genes.columns import gene_headers, name_columns, read_names
 from miner.genes.contrasts import find_contrasts, read_contrast
 from miner.io import headers
-from miner.io.cells import numbers
+from miner.io.cells import Measurements, numbers
 from miner.io.formats import Tabular, open_sheet
+from miner.io.numerals import fitting
 from miner.io.sheets import Sheet
 from miner.io.table import Table, header_row
 from miner.model.words import counted
@@ -25,7 +26,7 @@ POSITIONS = (
     "chr(om(osome)?)?(name)?|strand|(gene)?(start|end|stop)(position)?|(gene|effective)?length|width",
 )
 # Lines that are no gene: GEO's comments, and the totals of HTSeq and STAR.
-NO_GENE = re.compile(rf"!.*|__.+|N_(unmapped|multimapping|noFeature|ambiguous)|{'|'.join(WEIGHTS)}")
+NO_GENE = rf"!.*|__.+|N_(unmapped|multimapping|noFeature|ambiguous)|{'|'.join(WEIGHTS)}"
 
 
 @dataclass(frozen=True)
@@ -124,7 +125,7 @@ def _gct(grid: Sheet, sizes: list[str], top: int) -> tuple[Table, list[str]]:
 
 def _keep_genes(table: Table, keys: list[str], notes: list[str]) -> None:
     first = table.columns[keys[0]]
-    table.keep(np.array([not NO_GENE.fullmatch(text) for text in first.texts])[first.codes])
+    table.keep(~fitting(first.distinct, NO_GENE)[first.codes])
     named = read_names(table, keys).notna().any(axis=1).to_numpy()
     if not named.any():
         raise MinerError(f"No line of {table.name} names a gene. Put the genes in its first column.")
@@ -150,4 +151,6 @@ def _holds_values(table: Table, name: str) -> bool:
         return False
     if numbers_lines and all(map(str.isdecimal, column.texts)):
         return False
+    if isinstance(column, Measurements):
+        return bool(np.isfinite(column.values).any())
     return bool(np.isfinite(column.numbers).sum() >= max(1, column.words.sum()))

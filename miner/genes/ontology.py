@@ -87,13 +87,13 @@ class Ontology:
 
     def current(self, term: str) -> set[str]:
         """The ids that stand for this one today."""
-        reached = _reachable(term, lambda old: self._successors.get(old, ()))
+        reached = _reachable(term, lambda old: self._successors.get(old, ()), {})
         return {found for found in reached if found not in self._successors} or {term}
 
     def ancestors(self, term: str) -> set[str]:
         """By is_a and part_of."""
         if term not in self._ancestors:
-            self._ancestors[term] = _reachable(term, self._parents) - {term}
+            self._ancestors[term] = _reachable(term, self._parents, self._ancestors) - {term}
         return self._ancestors[term]
 
 
@@ -102,14 +102,18 @@ def _tagged(tag: str, stanza: str) -> list[str]:
     return re.findall(rf"\n{tag}: *{WORD}", stanza) if tag in stanza else []
 
 
-def _reachable(term: str, links: Callable[[str], Iterable[str]]) -> set[str]:
+def _reachable(term: str, links: Callable[[str], Iterable[str]], known: dict[str, set[str]]) -> set[str]:
+    """All that the `links` lead to from `term`. For some terms, that is already `known`."""
     found: set[str] = set()
     waiting = [term]
     while waiting:
         for linked in links(waiting.pop()):
             if linked not in found:
                 found.add(linked)
-                waiting.append(linked)
+                if linked in known:
+                    found |= known[linked]
+                else:
+                    waiting.append(linked)
     return found
 
 

@@ -55,8 +55,13 @@ def _group_column(table: Table, columns: list[str], baseline: str | None) -> str
     values = {name: list(table.columns[name].texts) for name in columns}
     with_baseline = [name for name in columns if baseline and NameFinder(values[name]).find(baseline)]
     with_replicates = [name for name in columns if 1 < len(values[name]) < len(table)]
-    with_control = [name for name in with_replicates if headers.named(CONTROL, values[name])]
+    with_control = [name for name in with_replicates if controls_among(values[name])]
     return (with_baseline or headers.named(GROUP, columns) or with_control or with_replicates or columns)[0]
+
+
+def controls_among(groups: Iterable[str]) -> list[str]:
+    """Those of the `groups` whose name says that they are a control."""
+    return headers.named(CONTROL, groups)
 
 
 def checked_groups(groups: Mapping[str, str], samples: list[str]) -> dict[str, str]:

@@ -19,9 +19,10 @@ MOST_VALUES_PER_ITEM = 0.9
 def levels(data: Dataset) -> list[str]:
     """The columns of `data`'s item table that are worth rolling up to, the finest first."""
     sizes = {}
+    kinds = data.roles.group if data.genes else None  # GO and expression are no categories of terms
     for name, column in data.item_table.select_dtypes(exclude=["number", "datetime"]).items():
         merges_items = 1 < column.nunique() <= MOST_VALUES_PER_ITEM * column.count()
-        if merges_items and name not in (data.roles.label, data.roles.attribute):
+        if merges_items and name not in (data.roles.label, data.roles.attribute, kinds):
             sizes[name] = column.nunique()
     return sorted(sizes, key=lambda name: -sizes[name])
 

@@ -19,6 +19,7 @@ class GeneNames:
         self.symbols: dict[str, str] = {}
         self._exact: list[dict[str, str]] = [{}, {}, {}]
         self._any_case: list[dict[str, str]] = [{}, {}, {}]
+        self._capitals: set[str] = set()  # every name, to turn the unknown away at once
         for accession, symbol, synonyms in described:
             gene = self._exact[ID].get(accession) or self._exact[SYMBOL].get(symbol) or accession
             self.symbols.setdefault(gene, symbol or gene)
@@ -28,6 +29,7 @@ class GeneNames:
 
     def _add(self, gene: str, kind: int, names: list[str]) -> None:
         for name in filter(None, map(str.strip, names)):
+            self._capitals.add(name.upper())
             for known, spelling in ((self._exact[kind], name), (self._any_case[kind], name.upper())):
                 if known.setdefault(spelling, gene) != gene:
                     known[spelling] = SHARED
@@ -38,6 +40,8 @@ class GeneNames:
             self._add(gene, ID, [gene])
 
     def _look_up(self, name: str) -> tuple[str | None, int | None]:
+        if name.upper() not in self._capitals:
+            return None, None
         for kinds, spelling in ((self._exact, name), (self._any_case, name.upper())):
             for kind, known in enumerate(kinds):
                 if spelling in known:

@@ -5,15 +5,14 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from miner.genes.choosing import EXPRESSION, conditions_of
-from miner.model.words import times
-from miner.plots.genes import SIDES
+from miner.model.words import counted, times
+from miner.plots.genes import MANY_CONDITIONS, SIDES
 from miner.plots.style import BLUE, FAINT, GREY, SELECTION, figure, plain
 from miner.rules.ranking import Ranking
 
 MOST_TERMS, MOST_RULES = 50, 20  # lines of the plot by condition, and of the one by enrichment
 LARGEST_DOT, SMALLEST_DOT = 16, 4  # pixels across; a legend cannot show a larger one
 MOST_LEVEL_LABELS = 4  # more conditions than this are labelled at a slant
-MANY_CONDITIONS = 30  # more than this need small dots, and upright labels
 
 
 def dot_plot(leading: Ranking, rules: Ranking, ringed: int | None = None) -> tuple[go.Figure, int]:
@@ -135,7 +134,7 @@ def _dots(lines: pd.DataFrame, largest: float, ringed: int | None) -> list[go.Sc
         keys += [_key("driver", color=GREY), _key("also enriched", color=GREY, symbol="circle-open")]
     counts = np.unique([lines["count"].min(), most])
     keys += [
-        _key(f"{count:,} genes", color=FAINT, size=across)
+        _key(counted(count, "genes"), color=FAINT, size=across)
         for count, across in zip(counts, size(counts), strict=True)
     ]
     chosen = lines[lines.index == ringed]

@@ -10,6 +10,8 @@ from miner.model.dataset import Dataset
 from miner.plots.style import BLUE, GREY, ORANGE, figure, plain
 
 MOST_GENES = 60
+MANY_CONDITIONS = 30  # more than this need small marks, and upright labels
+FEW_LINES = 12  # of a heat map: so few get taller cells, and do not stretch across the page
 SIDES = {"over": ORANGE, "under": BLUE}
 
 
@@ -52,40 +54,49 @@ def heat_map(data: Dataset, rows: np.ndarray, marked: list[str]) -> go.Figure:
     assert data.expression is not None
     change = data.expression.iloc[rows][marked or list(data.expression)].abs().mean(axis=1).to_numpy()
     rows = rows[np.argsort(-change, kind="stable")[:MOST_GENES]]
-    values = data.expression.iloc[rows].T
+    values = data.expression.iloc[rows].to_numpy()
     genes = [plain(symbol, 20, 1) for symbol in symbols_of(data)[rows]]
-    conditions = [plain(condition, 24, 1) for condition in values.index]
-    finite = np.abs(values.to_numpy()[np.isfinite(values.to_numpy())])
-    reach = finite.max(initial=0) or 1
+    conditions = [plain(condition, 24, 1) for condition in data.expression]
+    words = np.array(
+        [
+            [f"{gene}, {name}: {value:.2f}" for name, value in zip(conditions, line, strict=True)]
+            for gene, line in zip(genes, values, strict=True)
+        ]
+    )
+    is_marked = data.expression.columns.isin(marked)
+    conditions = [
+        f"<b>{name}</b>" if mark else name for name, mark in zip(conditions, is_marked, strict=True)
+    ]
+    # The longer side lies across the page, so that the marked condition is in view.
+    genes_across = len(conditions) <= MANY_CONDITIONS
+    across, down = (genes, conditions) if genes_across else (conditions, genes)
+    values, words = (values.T, words.T) if genes_across else (values, words)
+    reach = np.abs(values[np.isfinite(values)]).max(initial=0) or 1
     cells = go.Heatmap(
-        z=values.clip(-reach, reach).to_numpy(),
+        z=values.clip(-reach, reach),
         zmin=-reach,
         zmax=reach,
         colorscale=[[0, "#0072B2"], [0.5, "#F7F7F7"], [1, "#D55E00"]],
         colorbar={
             "title": {"text": "log-ratio", "side": "right"},
             "thickness": 12,
-            "len": 130,
+            "len": 110,
             "lenmode": "pixels",
         },
-        hovertext=[
-            [f"{gene}, {name}: {value:.2f}" for gene, value in zip(genes, line, strict=True)]
-            for name, line in zip(conditions, values.to_numpy(), strict=True)
-        ],
+        hovertext=words.tolist(),
         hoverinfo="text",
     )
-    is_marked = values.index.isin(marked)
-    labels = [f"<b>▸ {name}</b>" if mark else name for name, mark in zip(conditions, is_marked, strict=True)]
-    line_height = 22 if len(conditions) <= 12 else 12
     plot = figure(
         [cells],
-        max(170, 100 + line_height * len(conditions)),
-        xaxis=_ticks(genes) | {"side": "top", "tickangle": -90, "range": [-0.5, max(len(genes), 12) - 0.5]},
-        yaxis=_ticks(labels) | {"range": [len(labels) - 0.5, -0.5]},
+        max(170, 100 + (22 if len(down) <= FEW_LINES else 12) * len(down)),
+        xaxis=_ticks(across)
+        | {"side": "top", "tickangle": -90, "range": [-0.5, max(len(across), FEW_LINES) - 0.5]},
+        yaxis=_ticks(down) | {"range": [len(down) - 0.5, -0.5]},
     )
-    for line in np.flatnonzero(is_marked):
-        box = {"x0": -0.5, "x1": len(genes) - 0.5, "y0": line - 0.5, "y1": line + 0.5}
-        plot.add_shape(type="rect", line={"color": "#222222", "width": 2}, **box)
+    for condition in np.flatnonzero(is_marked):
+        sides = (-0.5, len(genes) - 0.5), (condition - 0.5, condition + 0.5)
+        (x0, x1), (y0, y1) = sides if genes_across else sides[::-1]
+        plot.add_shape(type="rect", line={"color": "#222222", "width": 2}, x0=x0, x1=x1, y0=y0, y1=y1)
     return plot
 
 
@@ -93,7 +104,7 @@ def _ticks(labels: list[str]) -> dict:
     return {
         "tickvals": list(range(len(labels))),
         "ticktext": labels,
-        "tickfont_size": 10,
+        "tickfont_size": 10 if len(labels) <= MOST_GENES else 9,
         "showgrid": False,
         "zeroline": False,
         "automargin": True,
