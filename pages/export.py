@@ -2,6 +2,7 @@ import streamlit as st
 
 from miner.analysis.saving import SUFFIX
 from miner.dashboard import results, state, widgets
+from miner.dashboard.copying import show_to_copy
 from miner.dashboard.text import title
 from miner.export import tables
 from miner.export.provenance import methods, provenance
@@ -9,14 +10,15 @@ from miner.export.report import report
 
 analysis = state.analysis()
 title("Take it away")
-# Saving comes first in the script, so that it works while the search has nothing to show, or fails.
+# Saving comes first in this script, so that it works while the search has nothing to show, or fails.
 with_results, saving, code = st.container(), st.container(), st.container()
 
 with saving:
     st.header("The analysis, to open again", anchor=False)
     st.caption(
-        "Open it on the Data page, or run it with `skyminer run`. Without its data it holds just the "
-        "settings, ready for next week's export."
+        "Open it on the Data page, or run it with `skyminer run`."
+        + " Without its data it holds just the settings, ready for next week's export."
+        * bool(analysis.files())
     )
     with st.container(horizontal=True):
         if analysis.files():
@@ -60,6 +62,6 @@ with code:
         "Run it in the folder that holds your files."
         + ("" if answer.complete else " A run that is stopped at another moment finds other rules.")
     )
-    st.code(answer.code, wrap_lines=True)
+    show_to_copy(answer.code, "python", "Copy the lines", "python")
     with st.expander("Words for a methods section"):
-        st.code(methods(answer), language=None, wrap_lines=True)
+        show_to_copy(methods(answer), "methods", "Copy the words")

@@ -49,7 +49,9 @@ if answer is not None and view != "whole":
         focus = results.remembered("focus", key, lambda: focus_on(ranking.in_order()))
     if focus is None:
         too_long = f"A rule that needs over {MOST_ITEMS} items has too large a lattice of its own"
-        nothing = "There is no finding to draw" if view == "findings" else "There is no rule to draw"
+        nothing = (
+            "There is no finding that beats chance" if view == "findings" else "There is no rule to draw"
+        )
         notice(f"{too_long if ranking else nothing}, so this is the whole lattice.")
     elif ranking and not ranking.table["beats_chance"].iloc[0]:
         notice("This rule could be chance.", "warning")

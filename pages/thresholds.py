@@ -11,7 +11,7 @@ from miner.dashboard import controls, results, state, waiting, widgets
 from miner.dashboard.text import aside, notice, title
 from miner.dashboard.thresholds import confidence_control, offer_support
 from miner.engine.errors import LimitError
-from miner.model.words import counted, percent
+from miner.model.words import counted
 from miner.plots.rules import MOST_POINTS, comparison_plot
 from miner.rules.ranking import Ranking
 from miner.rules.threshold import ThresholdRules, threshold_rules
@@ -115,8 +115,8 @@ if versus is None:
     st.stop()
 
 with bar:
-    controls.support("threshold_support", versus.data, placeholder=f"{versus.support:,}", width=200)
-    confidence_control("threshold_confidence", placeholder=percent(float(versus.confidence))[:-1], width=200)
+    controls.support("threshold_support", versus.data, versus.support, width=200)
+    confidence_control("threshold_confidence", versus.confidence, width=200)
 support, confidence = versus.thresholds(state.analysis())
 try:
     with st.container():

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-import numpy as np
-
 from miner.analysis.answer import Answer
 from miner.analysis.options import CHANGES, NAMED
 from miner.analysis.settings import Settings
@@ -52,16 +50,16 @@ class Versus:
     def headline(self, rivals: ThresholdRules) -> str:
         """How the `rivals`, which thresholds gave, compare."""
         own, theirs = counted(len(self.own), self.noun), counted(len(rivals), "rules")
+        instead = f"{len(rivals):,}" if self.noun == "rules" else theirs
         if not rivals.complete:  # only those of a higher support were counted, which may be none
-            return f"{own} instead of over {theirs}" if len(rivals) > len(self.own) else "Versus thresholds"
+            return f"{own} instead of over {instead}" if len(rivals) > len(self.own) else "Versus thresholds"
         if missed := self._missed(rivals):
             return f"These thresholds give {theirs}, and miss {missed:,} of the {own}"
         if len(rivals) > len(self.own):
-            return f"{own} instead of {theirs}"
+            return f"{own} instead of {instead}"
         return f"Thresholds do as well here, with {theirs}"
 
     def _missed(self, rivals: ThresholdRules) -> int:
         table = self.own.table
         counts = zip(table["count"].tolist(), table["antecedent_count"].tolist(), strict=True)
-        reached = [both >= max(rivals.min_support, rivals.min_confidence * left) for both, left in counts]
-        return int(np.sum(np.logical_not(reached)))
+        return sum(both < max(rivals.min_support, rivals.min_confidence * left) for both, left in counts)

@@ -55,11 +55,11 @@ def control(name: str, **keywords: Any) -> Any:
     return st.number_input(min_value=least, max_value=most, value=None, **keywords)
 
 
-def support(name: str, data: Dataset, **keywords: Any) -> None:
-    """A least support, in rows of `data`."""
+def support(name: str, data: Dataset, usual: int | None = None, **keywords: Any) -> None:
+    """A least support, in rows of `data`. While the option is open, `usual` is shown."""
     value = state.analysis()[name]
     try:
-        rows = None if value is None else support_rows(value, len(data))
+        rows = usual if value is None else support_rows(value, len(data))
     except MinerError:  # more than there are rows, which the page reports
         rows = value if isinstance(value, int) else None
     label = f"{OPTIONS[name].title}, in {data.row_noun}"

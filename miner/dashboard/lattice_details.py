@@ -6,13 +6,14 @@ from html import escape
 
 import numpy as np
 import streamlit as st
+from pandas.api.types import is_integer_dtype
 
 from miner.dashboard import widgets
 from miner.dashboard.text import aside, notice
 from miner.export import tables
 from miner.lattice.prince import Lattice
 from miner.model.rules import Rules
-from miner.model.words import counted, listing, percent, times
+from miner.model.words import counted, listing, percent, singular, times
 from miner.plots.lattice import COLUMN_PIXELS, lattice_plot
 from miner.rules.evidence import Evidence, rows_in_words
 from miner.rules.focus import Focus
@@ -75,19 +76,19 @@ def _show_class(focus: Focus, position: int) -> None:
     else:
         notice(f"{size} with {listing(data, generators[0])}." if position else f"All {size}.", "rule")
     if closed and generators != [closed]:
-        aside(f"All of them have {listing(data, closed, MOST_NAMED_ITEMS)}: the closed itemset.")
+        shared = listing(data, closed, MOST_NAMED_ITEMS)
+        aside(f"Closed itemset, what all {found['count']:,} have of this lattice's items: {shared}.")
     if position and generators != [closed]:
         named = [listing(data, items) for items in generators[:MOST_GENERATORS]]
         more = [f"{len(generators) - len(named):,} more"] * (len(generators) > len(named))
-        enough = "Each generator" if len(generators) > 1 else "Its generator"
-        aside(f"{enough} is enough to pick them out: {' | '.join(named + more)}.")
+        aside(f"Generator{'s' * (len(generators) > 1)}, enough to pick them out: {' | '.join(named + more)}.")
 
     exact, approximate = lattice.rules_from(position)
     tabs: dict[str, Callable[[], None]] = {
         f"{kind} ({len(rules):,})": partial(_show_rules, focus, position, rules, kind.lower(), meaning)
         for kind, rules, meaning in (
             ("Exact", exact, "What always comes along."),
-            ("Approximate", approximate, "The rules along its lines upward."),
+            ("Approximate", approximate, "Where one more step can lead, the surest first."),
         )
         if rules  # so that the tab on top has something in it
     }
@@ -122,7 +123,9 @@ def _show_rows(focus: Focus, rows: np.ndarray) -> None:
     data = focus.data
     first = rows_in_words(data, rows[:MOST_ENTRIES])
     names = first.filter(["name", "symbol", "class"]).fillna("").astype("str").agg(" · ".join, axis=1)
-    aside(f"{'The first ' + str(len(first)) if len(rows) > len(first) else 'Each'}, with all their items.")
+    if is_integer_dtype(data.row_table.index):  # a bare number would read as a count
+        names = f"{singular(data.row_noun).capitalize()} " + names
+    aside(f"The first {len(first):,}, with all their items." * (len(rows) > len(first)))
     _show_entries(zip(names, first["items"], strict=True))
     widgets.download(
         f"{counted(len(rows), data.row_noun)} (CSV)",

@@ -1,5 +1,7 @@
 """The controls for a least support and a least confidence, on the two pages that need thresholds."""
 
+import math
+from fractions import Fraction
 from typing import Any
 
 import streamlit as st
@@ -11,10 +13,15 @@ from miner.engine.checks import confidence_share
 from miner.engine.errors import LimitError
 
 
-def confidence_control(name: str, **keywords: Any) -> None:
-    """The option of this `name`, which holds a share, as a percentage. `keywords` go to the widget."""
+def confidence_control(name: str, usual: Fraction = Fraction(0), **keywords: Any) -> None:
+    """The option of this `name`, which holds a share, as a percentage.
+
+    usual: what is shown while the option is open.
+    keywords: for the widget.
+    """
     share = state.analysis()[name]
-    shown = None if share is None else float(100 * confidence_share(share))
+    # Rounded down, so that typing the same number again loses no rule.
+    shown = math.floor(10_000 * usual) / 100 if share is None else float(100 * confidence_share(share))
 
     def change(typed: float | None) -> None:
         state.change(**{name: None if typed is None else f"{typed:g}%"})

@@ -86,8 +86,11 @@ def _item_control() -> str | None:
 
 def _built(data: Dataset) -> Lattice:
     thresholds = state.analysis()["lattice_support"], state.analysis()["min_confidence"]
+    seconds = state.analysis()["time_limit"]
     run = state.runs().start(
-        "lattice", (data, repr(thresholds)), lambda run: prince(data, *thresholds, **results.controls(run))
+        "lattice",
+        (data, repr(thresholds), seconds),  # by its text, since a support of 1 is not one of 1.0
+        lambda run: prince(data, *thresholds, time_limit=seconds, **results.controls(run)),
     )
     lattice = waiting.wait_for(run, "Building the lattice")
     if not lattice.complete:

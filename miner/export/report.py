@@ -42,7 +42,7 @@ h1 {{ margin: 0; }} header, small {{ color: #5A6472; }} summary {{ cursor: point
 table {{ border-collapse: collapse; width: 100%; font-size: 14px; }}
 th, td {{ text-align: left; vertical-align: top; padding: 4px 10px; border-bottom: 1px solid #DDE2E8; }}
 th {{ position: sticky; top: 0; background: #EEF1F5; }}
-.long {{ max-height: 500px; overflow: auto; }} .pair {{ display: grid; grid-template-columns: 50% 50%; }}
+.long {{ max-height: 600px; overflow: auto; }} .pair {{ display: grid; grid-template-columns: 50% 50%; }}
 .warning {{ background: #FBEAF3; padding: 8px 12px; }}
 pre {{ background: #EEF1F5; padding: 12px; white-space: pre-wrap; }}
 @media print {{ .long {{ max-height: none; }} }}
@@ -114,7 +114,7 @@ def _findings(answer: Answer) -> list[str]:
         )
     if findings:
         first = Evidence.of(findings.rules, findings.positions[0])
-        parts += [_tag("p", f"The first: {first.sentence()} {first.rates()}"), _rule_table(findings)]
+        parts += [_tag("p", f"{first.sentence()} {first.rates()}"), _rule_table(findings)]
     if answer.combinations:
         item = answer.data.label(answer.settings["focus"])
         parts += [_tag("h2", f"Combinations that lead to {item}"), _rule_table(answer.combinations)]

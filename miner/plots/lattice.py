@@ -17,7 +17,7 @@ from miner.plots.style import BLUE, FAINT, GREY, ORANGE, figure, plain
 from miner.rules.focus import Star
 
 COLUMN_PIXELS = 600  # the diagram's width when a class's details stand beside it on a laptop
-WIDEST_BOX = 270
+NARROWEST_BOX, WIDEST_BOX = 40, 270  # even a box of one letter must be easy to click
 LINE_PIXELS = 1.3 * FONT_PIXELS  # plotly's line height
 PADDING = 10  # within a box, both sides together
 MOST_LABELLED_EDGES = 30  # with more, only the chosen class's are labelled; the rest show on hover
@@ -50,7 +50,7 @@ def diagram(lattice: Lattice, shown: np.ndarray, stars: Mapping[int, Star], widt
     for lines, position in zip(labels, shown.tolist(), strict=True):
         lines.append(f"{'★ ' * (position in stars)}{lattice.structure.classes.counts[position]:,}")
     sizes = [(max(map(text_pixels, lines)) + PADDING, len(lines) * LINE_PIXELS + PADDING) for lines in labels]
-    boxes = placed(layers, edges, np.array(sizes), width)
+    boxes = placed(layers, edges, np.maximum(sizes, (NARROWEST_BOX, 0)), width)
     return Diagram(labels, boxes, edges, routes(boxes, edges, width))
 
 
@@ -142,8 +142,8 @@ def lattice_plot(
 def how_to_read(data: Dataset, starred: bool, star: str = "a leading finding") -> str:
     """What a diagram of this `data` shows. If it is `starred`, that includes what a `star` marks."""
     return (
-        f"Each box is a class: the {data.row_noun} that have its items, and how many they are. Going up "
-        f"a line adds items, and keeps the share that is written on it.{f' ★ marks {star}.' * starred}"
+        f"Each box is a class: the {data.row_noun} with its items. A line up adds items, and says what "
+        f"share is left.{f' ★ marks {star}.' * starred}"
     )
 
 

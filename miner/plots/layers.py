@@ -164,7 +164,7 @@ def label_spots(
             _distances(points, half, labels, sizes[list(spots)] / 2).min(axis=1, initial=np.inf),
         )
         off_boxes = _distances(points, half, centres, halves).min(axis=1) > 0
-        fits = off_boxes & (foreign > own + LEAST_GAP / 2) & (clearance > 0)
+        fits = off_boxes & (foreign > own + LEAST_GAP / 2) & (clearance > LEAST_GAP / 4)
         if fits.any():  # of those, the one in the most open space
             spots[edge] = points[np.argmax(fits * (np.minimum(clearance, LEAST_GAP) + own))]
     return spots
