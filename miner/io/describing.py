@@ -171,7 +171,8 @@ def _typed(name: str, column: Column, index: pd.Index) -> Any:
         return as_categories(column)
     amounts = column.numbers
     are_whole = np.isfinite(amounts).all() and not (amounts % 1).any() and np.abs(amounts).max() < 2**53
-    return (amounts.astype(np.int64) if are_whole else amounts)[column.codes]
+    are_flags = are_whole and np.isin(amounts, (0, 1)).all()  # a one-hot file has thousands of such columns
+    return amounts.astype(np.int8 if are_flags else np.int64 if are_whole else float)[column.codes]
 
 
 def is_code_header(name: str) -> bool:
