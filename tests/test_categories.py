@@ -77,6 +77,13 @@ def test_a_lookup_table_may_go_by_a_code_that_the_file_gave_its_items():
     assert joined.item_table["category"].to_dict() == {"jam": "food", "tea": "drink"}
 
 
+def test_a_partial_table_changes_only_the_items_that_it_lists():
+    data = IDS.with_item_table(table("id,price,category / 101,1,a / 102,2,a"))
+    changed = data.with_item_table(table("id,price,category / 102,5,b"))
+    assert changed.values["price"] == {"101": 1, "102": 5}
+    assert changed.item_table["category"].dropna().tolist() == ["a", "b"]
+
+
 def test_ids_that_were_saved_as_decimals_match():
     assert IDS.with_item_table(table("id,name / 101.0,Tea")).labels == {"101": "Tea"}
 

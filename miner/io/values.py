@@ -42,6 +42,10 @@ def join_item_table(
     if joined.empty:
         raise MinerError(f"{table.name} says nothing about the items. Give it a column beside their names.")
     prices = [*headers.named(headers.PRICE, values), data.roles.price, *(values if for_values else ())]
+    for name in joined.columns.intersection(data.item_table.columns):  # unlisted items keep what they had
+        if (name in values) == (name in data.values):
+            kind = float if name in values else "str"
+            joined[name] = joined[name].astype(kind).fillna(data.item_table[name].astype(kind))
     data = data.with_item_columns(joined, price=next(filter(None, prices), None))
     data = _with_group(with_labels(data, list(joined)))
     return data.with_note(*table.notes, *_doubts(table, keys, key_of_item, joined[values]))

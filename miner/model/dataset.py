@@ -58,7 +58,12 @@ class Dataset:
         row_table: pd.DataFrame | None = None,
         **fields: Any,
     ) -> "Dataset":
-        """Row `row[i]` holds `names[item[i]]`. Repeated pairs and names merge; unused names go."""
+        """Row `row[i]` holds `names[item[i]]`. Repeated pairs and names merge; unused names go.
+
+        row_count: how many rows there are, empty ones included.
+        row_table: a line per row; by default it has no columns.
+        fields: the dataset's other fields.
+        """
         occurs = np.zeros(len(names), bool)
         occurs[item] = True
         used = np.flatnonzero(occurs)
@@ -81,6 +86,10 @@ class Dataset:
     ) -> "Dataset":
         """Make a dataset from a collection of items per row.
 
+        rows: the collections, or a mapping from each row's name to its collection.
+        classes: a label per row.
+        values: numbers for the items, as {column: {item: number}}.
+
         >>> Dataset.from_transactions([["tea", "jam"], ["tea"]]).items
         ('jam', 'tea')
         """
@@ -101,7 +110,7 @@ class Dataset:
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame, **options: Any) -> "Dataset":
-        """Read a pandas frame. It takes the keywords of `miner.load`."""
+        """Read a pandas `frame`. The `options` are the keywords of `miner.load`."""
         from miner.io import load  # the readers import this module
 
         return load(frame, **options)
@@ -181,10 +190,11 @@ class Dataset:
         return marked
 
     def commonest(self, most: int) -> np.ndarray:
-        """The numbers of the most frequent items, in that order."""
+        """The numbers of up to `most` items, the most frequent first."""
         return np.argsort(-self.counts, kind="stable")[:most]
 
     def label(self, item: str) -> str:
+        """The words to show for an `item`: its label, or else its name."""
         return self.labels.get(item, item)
 
     def match(self, pattern: str) -> list[str]:
@@ -196,6 +206,7 @@ class Dataset:
         return [item for item in self.items if self.groups.get(item) == name]
 
     def transactions(self) -> list[frozenset[str]]:
+        """Each row's item names."""
         return self.rows.named(self.items).tolist()
 
     def cover(self, items: Names) -> bitarray:
@@ -220,7 +231,7 @@ class Dataset:
         return itemsets.unions(self._lineages, len(self.items)) if self.ancestors else itemsets
 
     def holds(self, items: Names) -> np.ndarray:
-        """The cover as a flag per row."""
+        """A flag per row, set where the row holds all these `items`."""
         return np.frombuffer(self.cover(items).unpack(), bool)
 
     def in_class(self, target: str) -> np.ndarray:
@@ -341,7 +352,10 @@ class Dataset:
         return replace(data, classes=classes, class_name=name or title)
 
     def with_random_values(self, seed: int = 0) -> "Dataset":
-        """Add the columns val0 and val1, drawn from 0.00 to 1.00 as in the ClosedSky paper."""
+        """Add the columns val0 and val1, drawn from 0.00 to 1.00 as in the ClosedSky paper.
+
+        seed: the same one gives the same values.
+        """
         drawn = (
             np.random.default_rng(whole_number("The seed", seed, 0)).integers(0, 101, (2, len(self.items)))
             / 100
