@@ -9,6 +9,7 @@ from miner.dashboard.gene_reader import show_uploads
 from miner.dashboard.gene_summary import show_summary
 from miner.dashboard.text import aside
 from miner.engine.errors import MinerError
+from miner.model.dataset import Dataset
 
 st.title("Open gene data", anchor=False)
 st.caption(
@@ -17,6 +18,7 @@ st.caption(
 )
 show_uploads()
 
+in_use: Dataset | None
 try:
     in_use = state.loaded().data
 except MinerError:  # it was saved without its files, which can be given here

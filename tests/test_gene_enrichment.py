@@ -85,7 +85,7 @@ def test_the_heat_map_frames_the_condition_and_figures_cope_with_infinity(condit
     matrix.loc["h", "c1"] = np.inf
     data = miner.load_genes(matrix, discretise="fold")
     plot = heat_map(data, np.arange(2), ["c1"])
-    (frame,) = plot.layout.shapes
+    _, frame = plot.layout.shapes
     axes = [(plot.layout.xaxis, frame.x0), (plot.layout.yaxis, frame.y0)]
     (genes, _), (across, start) = axes if conditions == 3 else axes[::-1]
     assert across.ticktext[int(start + 0.5)] == "<b>c1</b>"

@@ -85,7 +85,7 @@ GROUPS = {"c1": "control", "c2": "control", "t1": "treated", "t2": "treated"}
     "options",
     [
         {"samples": GROUPS},
-        {"samples": pd.Series(GROUPS)},
+        {"samples": pd.Series(GROUPS), "ignore": ["c2"]},
         {"samples": upload("c1,control / c2,control / t1,treated / T2,Treated.")},
         {"sample_sheet": upload("batch,id,dex / a,c1,control / b,c2,control / a,t1,treated / b,t2,treated")},
     ],

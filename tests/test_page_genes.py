@@ -26,8 +26,8 @@ def test_a_deseq2_table_becomes_a_figure(tab, shared, tmp_path):
     assert len(re.findall(r'class="point[ "]', drawing)) == dots.count() - 1 == 4  # all but the ring
     assert struct.unpack(">I", tab.download("PNG", tmp_path).read_bytes()[16:20]) == (3600,)
 
-    tab.click_on(dots.first).shows("genes with HALLMARK_HYPOXIA").shows("VEGFA")
-    expect(tab.plot("heat-map").locator(".shapelayer path")).to_have_count(1)
+    tab.click_on(dots.first).shows("genes with HALLMARK_HYPOXIA").shows("HMOX1")
+    expect(tab.plot("heat-map").locator(".layer-above .shapelayer path")).to_have_count(1)
     tab.press("Download")
     table = pd.read_csv(tab.download("This table (4 lines)", tmp_path))
     assert "MKI67" in table["genes"][0].split(", ")

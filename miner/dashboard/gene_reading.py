@@ -134,7 +134,7 @@ def show_cutoffs(data: Dataset) -> None:
     for side in ("under", "over"):
         table[f"genes_{side}"] = [counts.get(f"{condition}_{side}", 0) for condition in table["condition"]]
     number = st.column_config.NumberColumn
-    columns = {
+    columns: dict[str, Any] = {
         "condition": "Condition",
         "under": number("Under: log-ratio below", format="%.4f"),
         "over": number("Over: log-ratio above", format="%.4f"),

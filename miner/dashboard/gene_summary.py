@@ -26,7 +26,7 @@ def show_summary(data: Dataset) -> None:
 
 
 def _sizes(data: Dataset, terms: list[str], calls: list[str]) -> str:
-    sizes = f"{counted(len(data), 'genes')} and {counted(len(terms), 'terms')}"
+    sizes = counted(len(data), "genes") + (f" and {counted(len(terms), 'terms')}" if terms else "")
     if data.expression is None:
         return f"{sizes}."
     if data.expression.shape[1] > 1:

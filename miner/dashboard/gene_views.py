@@ -94,7 +94,7 @@ def show_genes(evidence: Evidence) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             framed = " The rule's condition is framed." if marked else ""
             cut = f" These are the {MOST_GENES} genes that change most." if len(rows) > MOST_GENES else ""
-            st.caption(f"Orange is up, and blue is down.{framed}{cut}")
+            st.caption(f"Orange is up, blue is down, and grey is missing.{framed}{cut}")
             figure_buttons("heat-map")
     symbols = sorted(symbols_of(data)[rows])
     more = f" and {len(symbols) - MOST_SYMBOLS:,} more" if len(symbols) > MOST_SYMBOLS else ""
@@ -106,7 +106,7 @@ def _show_terms(ranking: Ranking, chosen: Ranking | None) -> None:
     first = ranking.head(widgets.MOST_LINES)
     lines, number, text = _term_lines(first), st.column_config.NumberColumn, st.column_config.TextColumn
     columns = {
-        "if": text("Term", width=400 - 100 * lines.columns.isin(["then", "alone"]).sum().item()),
+        "if": text("Term", width=280 if "then" in lines else 380),
         "then": text("Condition", width=150),
         "genes": text(
             "Genes", help="Of the background's genes with the term, those in the group or condition."

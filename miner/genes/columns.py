@@ -68,5 +68,5 @@ def read_names(table: Table, columns: list[str], own: bool = True) -> pd.DataFra
         gaps = fitting(column.distinct, GAP)
         if name == columns[0] and own:  # there is a gene called NA, but only one
             gaps &= (np.bincount(column.codes, minlength=len(gaps)) > 1) | (column.texts == "")
-        names[name] = np.where(gaps, None, column.texts)[column.codes]
+        names[name] = pd.Series(column.texts, dtype=object).mask(gaps, None).to_numpy()[column.codes]
     return pd.DataFrame(names, dtype=object)

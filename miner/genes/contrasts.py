@@ -45,7 +45,7 @@ def find_contrasts(table: Table, columns: list[str], name: str) -> list[Contrast
             "Export it with its column padj, FDR or adj.P.Val."
         )
     if len(folds) == len(adjusted) == 1:
-        pairs = {"": (*folds.values(), *adjusted.values())}
+        pairs = {"": (min(folds.values()), min(adjusted.values()))}
     else:
         pairs = {label: (folds[label], adjusted[label]) for label in folds if label in adjusted}
     if not pairs:

@@ -75,14 +75,15 @@ def load_genes(
     evidence, exclude_evidence, aspects: the GO annotations to use. The aspects are P, F and C.
     sheet: which sheet of an expression workbook to read.
     """
-    if isinstance(samples, pd.Series):
-        samples = samples.to_dict()
-    elif samples is not None and not isinstance(samples, Mapping):
-        samples, sample_sheet = None, samples
-    base = as_name(baseline) or None
-    how = Calling(discretise, z, fold, padj, scale, samples or {}, sample_sheet, group_by, base)
+    ignored = [ignore] if isinstance(ignore, str | int) else list(ignore or ())
+    groups = {}
+    if isinstance(samples, Mapping | pd.Series):
+        groups = {column: group for column, group in samples.items() if column not in ignored}
+    elif samples is not None:
+        sample_sheet = samples
+    how = Calling(discretise, z, fold, padj, scale, groups, sample_sheet, group_by, as_name(baseline) or None)
     _check(how)
-    tables = _read_tables(_sources(expression), sheet, ignore, gene_column)
+    tables = _read_tables(_sources(expression), sheet, ignored, gene_column)
     files = [read_annotations(source) for source in _sources(annotations)]
     if not tables and not files:
         raise MinerError("Give an expression matrix or table, annotation files, or both.")
@@ -116,9 +117,8 @@ def _sources(files: Any) -> list[Tabular]:
 
 
 def _read_tables(
-    sources: list[Tabular], sheet: str | int | None, ignore: Any, gene_column: str | int | None
+    sources: list[Tabular], sheet: str | int | None, ignored: list[str | int], gene_column: str | int | None
 ) -> list[Expression]:
-    ignored = [ignore] if isinstance(ignore, str | int) else list(ignore or ())
     tables = [read_expression(source, sheet, ignored, gene_column) for source in sources]
     for column in ignored if tables else ():
         if not any(find_column(table.columns, column) for table in tables):

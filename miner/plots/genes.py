@@ -93,6 +93,8 @@ def heat_map(data: Dataset, rows: np.ndarray, marked: list[str]) -> go.Figure:
         | {"side": "top", "tickangle": -90, "range": [-0.5, max(len(across), FEW_LINES) - 0.5]},
         yaxis=_ticks(down) | {"range": [len(down) - 0.5, -0.5]},
     )
+    whole = {"x0": -0.5, "x1": len(across) - 0.5, "y0": -0.5, "y1": len(down) - 0.5}
+    plot.add_shape(type="rect", layer="below", fillcolor=GREY, line_width=0, **whole)  # shows in the gaps
     for condition in np.flatnonzero(is_marked):
         sides = (-0.5, len(genes) - 0.5), (condition - 0.5, condition + 0.5)
         (x0, x1), (y0, y1) = sides if genes_across else sides[::-1]
