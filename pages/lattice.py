@@ -1,7 +1,7 @@
 import streamlit as st
 
 from miner.analysis.answer import Answer
-from miner.dashboard import controls, results, rule_choice
+from miner.dashboard import controls, results, rule_choice, state
 from miner.dashboard.lattice_details import show_diagram
 from miner.dashboard.text import aside, notice, title
 from miner.dashboard.whole_lattice import show_whole_lattice
@@ -13,7 +13,7 @@ VIEWS = {"findings": "Leading findings", "rule": "The chosen rule", "whole": "Wh
 
 
 def choose(view: str) -> None:
-    st.session_state["lattice of"] = view
+    st.session_state["lattice of"], st.session_state["lattice source"] = view, state.analysis().title
 
 
 def answer_to_star() -> Answer | None:
@@ -28,6 +28,8 @@ def answer_to_star() -> Answer | None:
 
 
 data, view = results.prepared().data, st.session_state.get("lattice of", "findings")
+if view == "whole" and st.session_state["lattice source"] != state.analysis().title:
+    view = "findings"  # other data opens on its own findings
 with st.container(horizontal=True, vertical_alignment="center"):
     title(f"How the {data.row_noun} narrow down")
     st.segmented_control(

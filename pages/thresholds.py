@@ -8,6 +8,7 @@ from miner.analysis.mining import Mining
 from miner.analysis.options import MINED
 from miner.analysis.versus import Versus, as_in_the_paper
 from miner.dashboard import controls, results, state, waiting, widgets
+from miner.dashboard.runs import Run
 from miner.dashboard.text import aside, notice, title
 from miner.dashboard.thresholds import confidence_control, offer_support
 from miner.engine.errors import LimitError
@@ -48,13 +49,24 @@ def own_answer() -> Answer:
     return answer
 
 
-def mine(versus: Versus, support: int, confidence: Fraction) -> ThresholdRules:
-    run = state.runs().start(
-        "thresholds",
-        (versus, support, confidence),
-        lambda run: threshold_rules(versus.data, support, confidence, **results.controls(run)),
-    )
+def mine(versus: Versus, support: int, confidence: Fraction, may_raise: bool) -> ThresholdRules:
+    """With `may_raise`, a support that gives too many rules to count is raised to one that does not."""
+
+    def work(run: Run[ThresholdRules]) -> ThresholdRules:
+        try:
+            return threshold_rules(versus.data, support, confidence, **results.controls(run))
+        except LimitError as error:
+            if not may_raise:
+                raise
+            return threshold_rules(versus.data, error.fits, confidence, **results.controls(run))
+
+    run = state.runs().start("thresholds", (versus, support, confidence, may_raise), work)
     return waiting.wait_for(run, "Mining with thresholds")
+
+
+def show_controls(versus: Versus, usual_support: int) -> None:
+    controls.support("threshold_support", versus.data, usual_support, width=200)
+    confidence_control("threshold_confidence", versus.confidence, width=200)
 
 
 def show_fronts(versus: Versus, rivals: ThresholdRules) -> None:
@@ -114,18 +126,25 @@ if versus is None:
         notice(f"There is no {'finding' if choice == 'own' else 'rule'} to compare.")
     st.stop()
 
-with bar:
-    controls.support("threshold_support", versus.data, versus.support, width=200)
-    confidence_control("threshold_confidence", versus.confidence, width=200)
 support, confidence = versus.thresholds(state.analysis())
+is_typed = state.analysis()["threshold_support"] is not None
+if is_typed:  # otherwise the support to show is only known after mining
+    with bar:
+        show_controls(versus, support)
 try:
     with st.container():
-        rivals = mine(versus, support, confidence)
+        rivals = mine(versus, support, confidence, may_raise=not is_typed)
 except LimitError as error:
-    with headline:
-        title(f"{counted(len(versus.own), versus.noun)}, where a classical miner gives up")
     offer_support(error, "threshold_support")
     st.stop()
+if not is_typed:
+    with bar:
+        show_controls(versus, rivals.min_support if rivals.complete else support)
+if rivals.complete and rivals.min_support > support:
+    notice(
+        f"To find all {counted(len(versus.own), versus.noun)}, a classical miner needs a support of "
+        f"{support:,}. That gives too much to count here, so this is at {rivals.min_support:,}."
+    )
 with headline:
     title(versus.headline(rivals))
 if rivals.complete and len(rivals) <= len(versus.own) and answer.question == "mr":

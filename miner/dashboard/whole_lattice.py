@@ -81,7 +81,9 @@ def _item_control() -> str | None:
     key = f"lattice item {state.analysis().title}"
     chosen = st.session_state.get(key)
     menu = controls.item_menu([chosen] if chosen else [], groups=False)
-    return st.selectbox("Item", **menu, index=None, width=190, key=key, persist_state="session")
+    return st.selectbox(
+        "Item", **menu, index=None, placeholder="Choose one", width=190, key=key, persist_state="session"
+    )
 
 
 def _built(data: Dataset) -> Lattice:
@@ -148,7 +150,10 @@ def _show_tables(lattice: Lattice) -> None:
         persist_state="session",
     )
     table = _border(lattice) if name == "negative_border" else getattr(lattice, name)
-    st.caption(f"{counted(len(table), table.noun)}. {TABLES[name][1]}")
+    st.caption(
+        f"{counted(len(table), table.noun)}. {TABLES[name][1]}"
+        + " Lower thresholds may give some." * (not table)
+    )
     if not isinstance(table, Rules):
         first = table.head(widgets.MOST_LINES)
         share = st.column_config.NumberColumn(format="percent")
