@@ -151,6 +151,12 @@ def test_a_group_is_not_explained_by_its_own_column():
     )
 
 
+def test_a_filters_own_item_goes_only_if_it_is_in_every_row():
+    data = miner.sample("titanic")
+    assert data.where(Segment.parse("status=first")).match("status=*") == []
+    assert len(data.where(Segment.parse("status=first,crew")).match("status=*")) == 2
+
+
 def test_what_is_offered():
     assert offered_columns(DATA) == ["Date", "Country", "Customer", "Total"]
     assert offered_parts(DATA.where(Segment.parse("Date:weekend=weekend")), "Date")[0] == "weekday"

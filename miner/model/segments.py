@@ -95,15 +95,24 @@ class Segment:
         flags = self.flags(data)
         if not flags.any():
             raise MinerError(f"There are no {data.row_noun} where {self}. Loosen the filter.")
-        return data.where(flags).with_note(*self.notes(data))
+        part = data.where(flags).with_note(*self.notes(data))
+        # In a table, the rows where Contract is "Two year" all hold that item, which would join every rule.
+        own = self._own_items(part)
+        restating = part.item_table.index[own & (part.counts == len(part))] if own.any() else []
+        if not len(restating):
+            return part
+        return part.without(restating).with_note(f"Left out {quoted(restating)}, which restates the filter.")
 
     def without_own_items(self, data: Dataset) -> Dataset:
         """`data` less the items that came from this segment's column, which would only restate it."""
+        return data.without(data.item_table.index[self._own_items(data)])
+
+    def _own_items(self, data: Dataset) -> np.ndarray:
         name = find_column(data, self.column).name
         own = data.item_table.index == name
         if data.roles.attribute:
             own |= (data.item_table[data.roles.attribute] == name).to_numpy(bool, na_value=False)
-        return data.without(data.item_table.index[own])
+        return own
 
     def notes(self, data: Dataset) -> list[str]:
         """What a reader should know about this segment of `data`: values that are absent, rows with none."""
