@@ -51,7 +51,7 @@ def read_baskets(sheet: Sheet, reading: Reading, names: Mapping[str, str]) -> Da
         lines = np.flatnonzero(lengths > positions.index(name))
         places = (np.cumsum(lengths) - lengths)[lines] + positions.index(name)
         unwanted[places] = True
-        if name not in reading.columns_of("ignore"):
+        if name in reading.columns_of("basket", "details", "class_column"):
             about[name] = _column(cells, places, lines, len(lengths))
     cells, row = _without(cells, row, unwanted)
     if reading.split:

@@ -18,6 +18,7 @@ from miner.engine.errors import MinerError
 from miner.io import limits
 from miner.io.cells import Column, Measurements
 from miner.io.files import UnclearText
+from miner.io.items import BRACKETED
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 SAMPLE_LINES = 300
@@ -34,6 +35,8 @@ def likeliest_separator(lines: Iterable[str], suffix: str) -> str:
     only_numbers = all(re.fullmatch(r"[\d\s]*", line) for line in data)
     if only_numbers and any(re.search(r"\d +\d", line) for line in data):
         return " "
+    if data[1:] and all(BRACKETED.fullmatch(line.strip()) for line in data[1:]):
+        return "\t"  # each line is one list, whose commas are its own
     # Quoted text and decimal commas split nothing.
     bare = [re.sub(r'"[^"]*"|(?<=[;\t])[-\d. ]*\d,\d+', "0", line) for line in data]
 

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import logging
 import os
 import re
 import tarfile
@@ -38,6 +39,8 @@ NO_TEXT = {
 CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 MOST_CONTROL_SHARE = 0.01  # text has hardly any such bytes, and other files about 8%
 START_BYTES = 4096  # enough to tell text from anything else
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # our own error says it better
 
 
 class UnclearText(MinerError):

@@ -9,6 +9,7 @@ from miner.engine.errors import MinerError, quoted
 from miner.io import arff, delimited, limits, mining_formats
 from miner.io.files import OLD_EXCEL, PARQUET, ZIP, File, Source, read_file
 from miner.io.frames import FrameSheet, read_parquet
+from miner.io.items import BRACKETED
 from miner.io.sheets import HEAD_ROWS, Sheet, TextSheet
 from miner.io.workbooks import read_workbook
 
@@ -92,12 +93,12 @@ def _text_sheet(file: File, text: bytes, separator: str | None, head_only: bool)
 def _unpacked(sheet: Sheet, separator: str | None) -> Sheet:
     """A spreadsheet that opens a CSV file with the wrong separator puts each whole line in one cell."""
     rows = [row for row in sheet.head if any(row)]
-    if sheet.has_header or any(any(row[1:]) or row[0].startswith(("[", "{", "(")) for row in rows):
+    if sheet.has_header or sheet.has_baskets or any(row[1:] or BRACKETED.fullmatch(row[0]) for row in rows):
         return sheet
     lines = [row[0] for row in rows]
     inner = delimited.likeliest_separator(lines, ".csv")
     counts = {re.sub(r'"[^"]*"', "", line).count(inner) for line in lines}
-    if len(counts) > 1 or counts == {0} or separator not in (None, inner):
+    if len(counts) > 1 or counts == {0} or inner == " " or separator not in (None, inner):
         return sheet
     text = "\n".join(row[0] if row else "" for row in sheet.rows()).encode(errors="replace")
     unpacked = TextSheet(File(sheet.name, text), text, inner)

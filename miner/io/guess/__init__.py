@@ -25,14 +25,15 @@ from miner.io.table import Table
 
 def guess(sheet: Sheet, given: Reading) -> Reading:
     """The likeliest reading that agrees with `given`, or else `AmbiguousLayout`."""
-    reading = guess_shape(sheet, with_format(sheet, given))
-    if reading.layout == "baskets":
-        return guess_baskets(sheet, _for_layout(reading, "baskets"))
-    table = Table.of(sheet, reading)
-    reading = replace(reading, first_row=table.start + 1, totals=table.totals)
-    reading = with_exact_names(sheet, reading, list(table.columns))
-    reading = _for_layout(reading, reading.layout or guess_layout(table, reading))
-    return guess_long(table, reading) if reading.layout == "long" else guess_wide(table, reading)
+    shaped = guess_shape(sheet, with_format(sheet, given))
+    if shaped.layout != "baskets":
+        table = Table.of(sheet, shaped)
+        reading = replace(shaped, first_row=table.start + 1, totals=table.totals)
+        reading = with_exact_names(sheet, reading, list(table.columns))
+        layout = reading.layout or guess_layout(table, reading)
+        if layout != "baskets":
+            return (guess_long if layout == "long" else guess_wide)(table, _for_layout(reading, layout))
+    return guess_baskets(sheet, _for_layout(shaped, "baskets"))
 
 
 def with_format(sheet: Sheet, given: Reading) -> Reading:

@@ -6,7 +6,7 @@ from miner.engine.errors import MinerError
 from miner.io import headers
 from miner.io.baskets import basket_columns, basket_lines
 from miner.io.guess import lines
-from miner.io.guess.content import DATE_OR_TIME, list_mark
+from miner.io.guess.content import DATE_OR_TIME, list_mark, sure_mark
 from miner.io.guess.lines import Lines
 from miner.io.guess.roles import with_exact_names
 from miner.io.guess.shape import ABOUT_ITEMS, Top
@@ -66,8 +66,9 @@ def _columns_without_items(sheet: Sheet, reading: Reading, rows: Lines) -> list[
         return leading
     top = Top(sheet, reading.header_row - 1)
     named = [place for place, cell in enumerate(top.header) if cell]
-    slots = top.slots or [place for place in named if ABOUT_ITEMS.search(top.header[place])]
-    if slots:
+    lists = [place for place in named if sure_mark([row[place] for row in rows if row[place:]])]
+    slots = top.slots or lists or [place for place in named if ABOUT_ITEMS.search(top.header[place])]
+    if slots:  # which the other columns describe
         return sorted({*leading, *named} - set(slots))
     about_rows = (*headers.ROW_NAME, *headers.TIME, *headers.PLACE)
     return sorted({*leading, *(place for place in named[:-1] if headers.fits(about_rows, top.header[place]))})

@@ -129,12 +129,16 @@ def list_mark(texts: Iterable[str]) -> str:
 
 
 def sure_list_mark(column: Column) -> str:
-    """The same, but only for cells that list values which recur, and not for "Smith, Ann" or a sentence."""
     top = sample(column)
-    mark = "" if top.is_numeric else list_mark(top.texts)
-    if not mark or all(BRACKETED.fullmatch(text) for text in top.texts if text):
+    return "" if top.is_numeric else sure_mark(list(top.texts))
+
+
+def sure_mark(texts: list[str]) -> str:
+    """`list_mark`, but only if the cells list values that recur, unlike "Smith, Ann" or a sentence."""
+    mark = list_mark(texts)
+    if not mark or all(BRACKETED.fullmatch(text) for text in texts if text):
         return mark
-    lists = [listed(text, mark) for text in top.texts]
+    lists = [listed(text, mark) for text in texts]
     places = defaultdict(set)
     for items in lists:
         for place, item in enumerate(items):

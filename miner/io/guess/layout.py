@@ -1,4 +1,4 @@
-"""The layout of a table with columns: long, one-hot, or a column per attribute."""
+"""The layout of a table with columns: long, one-hot, a column per attribute, or a basket in a cell."""
 
 import numpy as np
 
@@ -39,14 +39,22 @@ def guess_layout(table: Table, reading: Reading) -> str:
     sources = [name for name in others if name not in details]
     if _are_counts(table, sources):
         return "onehot"
-    if len(sources) == 1 and content.sure_list_mark(table.columns[sources[0]]) and (items or row_id):
-        return "long" if row_id else "table"  # each line names a basket, and one cell lists its items
+    if _lists_a_basket(table, sources, items):
+        return "baskets"
     if _has_lines_of_baskets(table, free, items, has_row_id=bool(row_id)):
         _ask_if_unnamed_pair(table, free, items)
         return "long"
     _refuse_basket_as_header(table, free)
     _ask_if_mostly_counts(table, sources, details)
     return "table"
+
+
+def _lists_a_basket(table: Table, names: list[str], items: list[str]) -> bool:
+    """Whether one cell of each line lists items, and the others say no more than who, when and where."""
+    lists = [name for name in names if content.sure_list_mark(table.columns[name])]
+    about_basket = (*headers.BUYER, *headers.TIME, *headers.PLACE, *headers.AMOUNT)
+    others = set(names) - {*lists, *headers.named(about_basket, names)}
+    return len(lists) == 1 and (lists[0] in items or not others)
 
 
 def _has_lines_of_baskets(table: Table, names: list[str], items: list[str], has_row_id: bool) -> bool:

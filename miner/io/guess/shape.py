@@ -67,7 +67,8 @@ class Top:
             list(range(len(counted))),
             list(range(1, len(counted) + 1)),
         )
-        return list(found) if in_turn else []
+        side_by_side = max(found, default=0) - min(found, default=0) < len(found)
+        return list(found) if in_turn and side_by_side else []
 
 
 def guess_shape(sheet: Sheet, given: Reading) -> Reading:
@@ -76,7 +77,7 @@ def guess_shape(sheet: Sheet, given: Reading) -> Reading:
         raise MinerError(f"The header of {sheet.name} must be within its first {len(sheet.head):,} lines.")
     if given.header_row and given.first_row and given.first_row <= given.header_row:
         raise MinerError(f"The data must start below the header, which is on line {given.header_row}.")
-    top = Top(sheet, given.header_row - 1 if given.header_row else margins.header_row(sheet))
+    top = Top(sheet, given.header_row - 1) if given.header_row else _likeliest_top(sheet)
     is_headed: bool | None = None if given.header_row is None else given.header_row > 0
     if is_headed is None and given.first_row and given.first_row <= top.number + 1:
         is_headed = False
@@ -95,6 +96,15 @@ def guess_shape(sheet: Sheet, given: Reading) -> Reading:
     else:
         layout, headed = _layout_and_header(top, every_line, given, is_headed)
     return replace(given, layout=layout, header_row=top.number + 1 if headed else 0)
+
+
+def _likeliest_top(sheet: Sheet) -> Top:
+    """A table's header is as full as its lines, but that of baskets may be a single word."""
+    full = Top(sheet, margins.header_row(sheet))
+    first = Top(sheet, min(margins.below_title(sheet.head), full.number))
+    if first == full or _names_long_table(full) or _heads_flags(full) or not _heads_baskets(first):
+        return full
+    return full if _may_be_header(full) and _heads_attributes(full) else first
 
 
 def _layout_implied(sheet: Sheet, given: Reading) -> str | None:
@@ -217,7 +227,8 @@ def _may_be_header(top: Top) -> bool:
 
 
 def _heads_attributes(top: Top) -> bool:
-    if lines.nothing_recurs(top.body) and not any(map(headers.is_id, filled(top.header))):
+    names_ids = any(map(headers.is_id, filled(top.header)))
+    if lines.nothing_recurs(top.body) and not (names_ids or _names_leading_columns(top)):
         return False  # then nothing speaks for columns
     return lines.hold_attributes(top.body, top.width)
 

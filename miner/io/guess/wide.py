@@ -45,6 +45,7 @@ def id_column(table: Table, names: list[str]) -> str | None:
     unique = [
         name for name in names if table.columns[name].is_unique and not content.is_flags(table.columns[name])
     ]
+    unique = [name for name in unique if content.is_whole(content.sample(table.columns[name]))]
     for name in unique:
         if headers.is_id(table.headers[name]):
             return name
