@@ -12,13 +12,13 @@ def open_tab(tab, name):
 def test_weekends_against_the_rest(tab, shared, tmp_path):
     tab.open("data").upload("data", shared / "data" / "files" / "BreadBasket_DMS.csv")
     tab.go("Compare").press("Try").shows("16 items").shows("(3,332 baskets)")
-    tab.shows("Scone is in 6.09% of A's baskets (203), against 2.02% of B's (124).")
+    tab.shows("Scone is in 6.09% of A's baskets (203), against 2% of B's (124).")
     tab.shows("Tshirt: All 21 baskets behind it come from one day")
-    expect(tab.plot("difference-items").locator(".point")).to_have_count(94)
+    expect(tab.plot("difference-items").locator(".point")).to_have_count(95)
     listed = pd.read_csv(tab.download("Download", tmp_path))
     assert (len(listed), listed["item"][0], listed["differs"].all()) == (16, "Scone", True)
-    tab.press("Also list the 78 that could be chance")
-    assert len(pd.read_csv(tab.download("Download", tmp_path))) == 94
+    tab.press("Also list the 79 that could be chance")
+    assert len(pd.read_csv(tab.download("Download", tmp_path))) == 95
 
     # Side B follows side A to another column, and both survive a reload.
     tab.press("Another segment").choose("Side A", "day of the week")

@@ -317,6 +317,12 @@ def test_mistakes_are_named(options, message):
         miner.significant_rules(miner.Dataset.from_transactions(["ab", "a"]), **options)
 
 
+def test_a_class_with_no_rows_is_named():
+    data = miner.Dataset.from_transactions(["ab", "a"], ["yes", None]).where([False, True])
+    with pytest.raises(miner.MinerError, match="None of these rows has the class 'yes'"):
+        miner.significant_rules(data, "yes")
+
+
 def test_an_empty_side_gives_no_rules():
     data = miner.Dataset.from_transactions(["ab"] * 20 + ["c"] * 20)
     for call in (miner.significant_rules, miner.partners):

@@ -31,7 +31,7 @@ def sides_in_words(difference: Difference, names: tuple[str, str]) -> list[str]:
         return [" ".join(described)]
     return [
         " ".join(described),
-        f"A {singular(noun)} holds {lengths[0]:.1f} items on average in A and {lengths[1]:.1f} in B, which "
+        f"On average, {noun} hold {lengths[0]:.1f} items in A and {lengths[1]:.1f} in B, which "
         f"by itself makes items commoner in {'AB'[int(np.argmax(lengths))]}.",
     ]
 

@@ -13,7 +13,6 @@ from miner.plots.compare import MOST_POINTS, difference_plot
 from miner.rules.difference import Difference, Differences, ItemDifferences
 
 SHOWN_LINES = 6.5  # half a line shows that more follow
-MOST_ONE_OFFS = 3
 
 
 def show_differences(difference: Difference, table: Differences) -> None:
@@ -37,8 +36,7 @@ def show_differences(difference: Difference, table: Differences) -> None:
             if len(listed):
                 name = f"{'differing' if listed is real else 'compared'}-{table.noun}"
                 widgets.download_csv("Download", name, listed)
-        warnings = results.remembered("one-offs", table, lambda: differences.one_offs(difference, table))
-        aside(*warnings[:MOST_ONE_OFFS])
+        aside(*results.remembered("one-offs", table, lambda: differences.one_offs(difference, table)))
     with for_plot:
         _show_plot(table)
 

@@ -168,7 +168,8 @@ class Space:
 
 
 def _with_class_as_item(data: Dataset, target: str) -> Dataset:
-    data.in_class(target)  # names a wrong target
+    if not data.in_class(target).any():
+        raise MinerError(f"None of these {data.row_noun} has the class {target!r}. Loosen the filter.")
     data = classed_rows(data)
     inside, rows = data.in_class(target), data.rows
     items = np.insert(rows.items, rows.offsets[1:][inside], len(data.items))
