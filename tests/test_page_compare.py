@@ -9,6 +9,13 @@ def open_tab(tab, name):
     return tab.settle()
 
 
+def choose_column(tab, text):
+    """Unlike `Tab.choose`, this presses no Escape, which would empty the menu again."""
+    tab.page.locator(".st-key-segment-column").get_by_role("combobox").click()
+    tab.page.get_by_role("option").filter(has_text=text).first.click()
+    return tab.settle()
+
+
 def test_weekends_against_the_rest(tab, shared, tmp_path):
     tab.open("data").upload("data", shared / "data" / "files" / "BreadBasket_DMS.csv")
     tab.go("Compare").press("Try").shows("16 items").shows("(3,332 baskets)")
@@ -21,7 +28,7 @@ def test_weekends_against_the_rest(tab, shared, tmp_path):
     assert len(pd.read_csv(tab.download("Download", tmp_path))) == 95
 
     # Side B follows side A to another column, and both survive a reload.
-    tab.press("Another segment").choose("Side A", "day of the week")
+    choose_column(tab.press("Another segment"), "day of the week")
     tab.page.reload()
     tab.shows("B: Date is a Tuesday").shows("No difference beats chance").settle()
     open_tab(tab, "Rules").shows("No rule differs by more than a random split")
