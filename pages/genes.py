@@ -47,7 +47,7 @@ if source.get("expression") or (data is not None and data.expression is not None
     tabs["Cut-offs and columns"] = show_expression
 if source.get("expression") and ("scale" in reading or not reading.get("expression")):
     tabs["Sample groups"] = partial(gene_reading.show_groups, reading)
-if data is not None and data.genes and data.genes.from_files:
+if data is not None and data.reading.get("annotations"):
     tabs["Gene list"] = partial(show_list_form, data)
 if source:
     tabs["Gene names"] = partial(gene_reading.show_matching, reading if is_read else {})

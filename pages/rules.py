@@ -16,7 +16,7 @@ aside(*summary.lead(answer))
 show_toolbar(answer)
 
 rule, expert = rule_choice.chosen(answer), st.session_state.get("expert columns", False)
-if rule is not None and gene_views.is_enrichment(answer):
+if rule is not None and answer.is_enrichment:
     gene_views.show_enrichment(answer, rule, evidence := Evidence.of(rule.rules, rule.positions[0]), expert)
     show_evidence(answer, rule, evidence)
     st.stop()

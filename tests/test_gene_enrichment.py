@@ -9,6 +9,7 @@ from scipy import stats
 from test_load import upload
 
 import miner
+from miner.export.report import report
 from miner.export.tables import as_bytes, write_csv
 from miner.genes.choosing import sides, terms_outside
 from miner.plots.enrichment import dot_plot
@@ -63,6 +64,13 @@ def test_random_lists_have_nothing_in_common(yeast):
     lists = (yeast.with_class(rows=random.choice(yeast.row_names, 60, replace=False)) for _ in range(20))
     found = [len(miner.significant_rules(data, target="yes", antecedent=sides(data)[0])) for data in lists]
     assert np.count_nonzero(found) <= 1
+
+
+def test_the_report_has_the_release_the_filters_and_the_dot_plot():
+    analysis = miner.Analysis(sample="yeast")
+    page = report(analysis, analysis.run()).decode()
+    for words in ("release 2022-05-16", "every evidence code but ND", "The background is", "also enriched"):
+        assert words in page
 
 
 def test_a_dot_stands_at_its_term_and_condition(yeast):

@@ -71,10 +71,14 @@ def test_several_contrasts():
     assert held(data)["new"] == {"heat_over"}
     wide = upload("gene,a_logFC,a_FDR,logFC.b,FDR.b / g1,2,0,2,1 / g2,0,1,-2,0", "x.csv")
     assert held(load_genes(wide)) == {"g1": {"x a_over"}, "g2": {"x b_under"}}
-    markers = upload("p_val_adj,avg_log2FC,cluster,gene / 0,2,0,g1 / 0,-2,1,g1 / 0,2,1,g2", "x.csv")
+    markers = upload(
+        "p_val_adj,avg_log2FC,cluster,gene / g1,0,2,0,g1 / g1.1,0,-2,1,g1 / g2,0,2,1,g2", "x.csv"
+    )
     data = load_genes(markers)
     assert held(data) == {"g1": {"x cluster 0_over", "x cluster 1_under"}, "g2": {"x cluster 1_over"}}
     assert noted(data, "seems to be filtered")
+    volcano = upload("gene,logFC,FDR,group / g1,2,0,Up / g2,0,1,NS", "x.csv")
+    assert held(load_genes(volcano)) == {"g1": {"x_over"}, "g2": set()}
 
 
 COUNTS = "gene,c1,c2,t1,t2 / g1,100,200,900,1800 / g2,900,1800,100,200 / g3,0,0,0,0 / g4,1000,2000,1000,2000"

@@ -55,6 +55,11 @@ class Answer:
         return all(part.complete for part in parts if part is not None)
 
     @property
+    def is_enrichment(self) -> bool:
+        """Whether it is about the terms that explain conditions, or a group of genes."""
+        return self.data.genes is not None and self.question in ("conditions", "group")
+
+    @property
     def rules(self) -> Rules:
         """Every rule, as the miner gave them."""
         assert self.ranking is not None, "this analysis asks for a table that needs no rules"

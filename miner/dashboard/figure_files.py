@@ -6,7 +6,7 @@ import streamlit as st
 
 from miner.plots.style import SELECTION
 
-WIDTH = 900  # pixels, whatever the window's width
+WIDTH, LEAST_HEIGHT = 900, 300  # pixels, whatever the window's width
 PNG_SCALE = 4  # 3,600 pixels: 500 dpi across a printed page
 
 # The file has dark text on white in either theme, and lacks the trace that marks the reader's choice.
@@ -19,7 +19,8 @@ BUTTONS = """<div class="aside" id="{key}-files">Save the figure:
   if (!plot || !format) return;
   const data = structuredClone(plot.data.filter((trace) => trace.meta !== {selection}));
   const layout = {{ ...structuredClone(plot.layout), ...{paper} }};
-  const size = {{ width: {width}, height: plot.clientHeight, scale: format === "png" ? {scale} : 1 }};
+  const height = Math.max(plot.clientHeight, {least_height});
+  const size = {{ width: {width}, height, scale: format === "png" ? {scale} : 1 }};
   Plotly.downloadImage({{ data, layout }}, {{ format, filename: "{key}", ...size }});
 }};</script>"""
 AXIS = {"automargin": True, "gridcolor": "#E6E6E6", "ticklabelstandoff": 6, "title": {"standoff": 10}}
@@ -37,6 +38,7 @@ def figure_buttons(key: str) -> None:
         "selection": json.dumps(SELECTION),
         "paper": json.dumps(PAPER),
         "width": WIDTH,
+        "least_height": LEAST_HEIGHT,
         "scale": PNG_SCALE,
     }
     st.html(BUTTONS.format(key=key, **style), unsafe_allow_javascript=True, width="content")

@@ -25,11 +25,6 @@ SCROLL = """<script data-click="{click}">setTimeout(() => document.querySelector
   ?.scrollIntoView({{ block: "center", behavior: "smooth" }}), 300);</script>"""
 
 
-def is_enrichment(answer: Answer) -> bool:
-    """Whether the `answer` is about the terms that explain conditions or a group of genes."""
-    return answer.data.genes is not None and answer.question in ("conditions", "group")
-
-
 def show_enrichment(answer: Answer, rule: Ranking, evidence: Evidence, expert: bool) -> None:
     """Conditions lead with their plot, and a list with its table.
 

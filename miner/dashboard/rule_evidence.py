@@ -45,7 +45,7 @@ def show_evidence(answer: Answer, rule: Ranking, evidence: Evidence) -> None:
     }
     if subjects(data):
         tabs["Is it steady?"] = lambda: show_steadiness(evidence.steadiness)
-    if data.expression is not None and not gene_views.is_enrichment(answer):  # which shows it higher up
+    if data.expression is not None and not answer.is_enrichment:  # which shows it higher up
         tabs["Expression"] = lambda: gene_views.show_genes(evidence)
     if answer.sky is not None:
         tabs[f"Rules on the same {data.row_noun}"] = lambda: _kin(answer, rule)

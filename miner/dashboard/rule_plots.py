@@ -4,6 +4,7 @@ import streamlit as st
 
 from miner.analysis.answer import Answer
 from miner.dashboard import rule_choice, widgets
+from miner.dashboard.figure_files import figure_buttons
 from miner.plots.network import network_plot
 from miner.plots.rules import MOST_POINTS, rule_plot
 from miner.rules.ranking import Ranking
@@ -31,6 +32,8 @@ def _plots(answer: Answer, chosen: Ranking) -> str:
     for column, measure in zip(st.columns(2), ("confidence", "lift"), strict=True):
         with column:
             widgets.plot(rule_plot(rules, measure, ringed, leading), f"{measure}-plot", choose)
+            if answer.data.genes:
+                figure_buttons(f"{measure}-plot")
     cut = f" They show the first {MOST_POINTS:,} points; filter to see others." * (len(rules) > MOST_POINTS)
     return f"Each point is a rule. Click one, or a line of the table, to see its evidence.{cut}"
 

@@ -16,6 +16,7 @@ from miner.analysis.settings import Settings
 from miner.export.provenance import INCOMPLETE, provenance
 from miner.lattice.prince import prince
 from miner.model.words import counted, in_words, number, percent, times
+from miner.plots.enrichment import dot_plot
 from miner.plots.front import front_plot, telling_first
 from miner.plots.lattice import how_to_read, lattice_plot
 from miner.plots.rules import MOST_POINTS, rule_plot
@@ -115,6 +116,8 @@ def _findings(answer: Answer) -> list[str]:
     if findings:
         first = Evidence.of(findings.rules, findings.positions[0])
         parts += [_tag("p", f"{first.sentence()} {first.rates()}"), _rule_table(findings)]
+    if findings and answer.is_enrichment:
+        parts.append(_plot(dot_plot(findings, answer.filtered)[0]))
     if answer.combinations:
         item = answer.data.label(answer.settings["focus"])
         parts += [_tag("h2", f"Combinations that lead to {item}"), _rule_table(answer.combinations)]

@@ -24,6 +24,8 @@ ADJUSTED_P = _header("p (?:val(?:ue)?s?)? adj(?:usted)?|adj(?:usted)? p (?:val(?
 RAW_P = _header("p val(?:ue)?s?")
 # Seurat's FindAllMarkers and Scanpy put several contrasts below each other.
 STACKED_BY = ("cluster|group|contrast|comparison|celltype",)
+SINGLE_CELL = ("pvals?adj",)
+MOST_DISTINCT_GENES = 0.75  # per line. With more, the table is one contrast, and "group" says up or down
 
 
 class Contrast(NamedTuple):
@@ -33,8 +35,11 @@ class Contrast(NamedTuple):
     lines: np.ndarray  # a flag per line of the table
 
 
-def find_contrasts(table: Table, columns: list[str], name: str) -> list[Contrast]:
-    """The contrasts in these `columns` of `table`, called after `name`. A matrix has none."""
+def find_contrasts(table: Table, columns: list[str], genes: str, name: str) -> list[Contrast]:
+    """The contrasts in these `columns` of `table`, called after `name`. A matrix has none.
+
+    genes: the column that names the genes.
+    """
     folds, adjusted = _by_contrast(FOLD_CHANGE, columns), _by_contrast(ADJUSTED_P, columns)
     raw = _by_contrast(RAW_P, columns)
     if not (adjusted or raw or (folds and headers.named(("basemean|logcpm|aveexpr",), columns))):
@@ -51,9 +56,11 @@ def find_contrasts(table: Table, columns: list[str], name: str) -> list[Contrast
     if not pairs:
         raise MinerError(
             f"{table.name} has adjusted p-values ({quoted(adjusted.values())}), but no log-fold change goes "
-            "with them. Export one contrast, with its column log2FoldChange or logFC."
+            "with them. Export one contrast, with its column log2FoldChange or logFC. If it is a matrix, "
+            "leave the p-values out."
         )
-    parts = _stacked(table, columns)
+    genes_recur = len(table.columns[genes].texts) <= MOST_DISTINCT_GENES * len(table)
+    parts = _stacked(table, columns if genes_recur or headers.named(SINGLE_CELL, columns) else [])
     return [
         Contrast(" ".join(filter(None, [name, label, part])), *pair, lines)
         for label, pair in pairs.items()

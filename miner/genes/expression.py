@@ -67,7 +67,9 @@ def read_expression(
     others = [name for name in table.columns if name not in {*naming, *keys, *ignored}]
 
     matrix = None
-    if found := find_contrasts(table, others, stem):
+    if found := find_contrasts(table, others, keys[0], stem):
+        is_stacked = not found[0].lines.all()
+        keys = (is_stacked and gene_headers(keys)) or keys  # R numbers a row name that recurs: CD3D.1
         used = list(dict.fromkeys(name for one in found for name in (one.fold_change, one.adjusted_p)))
     else:
         used = [name for name in others if name not in describing and _holds_values(table, name)]

@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from miner.model.words import percent, times
-from miner.plots.style import BLUE, FAINT, GREY, ORANGE, PALE_BLUE, figure, log_axis, plain
+from miner.plots.style import BLUE, FAINT, GREY, ORANGE, PALE_BLUE, SELECTION, figure, log_axis, plain
 from miner.rules.ranking import Ranking
 
 MOST_POINTS = 2_000
@@ -49,6 +49,7 @@ def rule_plot(
                 x=rule["support"],
                 y=rule[measure],
                 marker=ring,
+                meta=SELECTION,
                 mode="markers",
                 showlegend=False,
                 hoverinfo="skip",
