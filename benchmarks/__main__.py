@@ -18,6 +18,7 @@ SECTIONS: dict[str, tuple[Any, Any]] = {
     "chance": (significant.in_yardsticks, significant.WAITS),
     "prince": (lattice.versus_pyfim, lattice.SUPPORTS),
     "worst-case": (lattice.worst_case, [20]),
+    "graphml": (lattice.graphml, [17]),
     "threshold": (lattice.threshold, ["retail", "eisen"]),
     "reading": (reading.versus_pandas, reading.FILES),
     "segments": (segments.in_yardsticks, segments.CASES),

@@ -1,9 +1,12 @@
 """Prince against pyfim, and threshold rules against mlxtend."""
 
+import os
+import time
 from functools import partial
 
 import fim
 import pandas as pd
+import psutil
 
 import miner
 from benchmarks import synthetic
@@ -17,6 +20,7 @@ from benchmarks.measuring import (
     verify,
     yardstick,
 )
+from miner.export.tables import write_graphml
 
 SUPPORTS = {"mushroom-119": 8, "chess": 1598, "eisen": 7, "retail": 18, "T10I4D100K": 20}
 
@@ -49,6 +53,20 @@ def worst_case(n: int) -> dict:
         "edges": f"{len(lattice.edges):,}",
         "s": seconds,
         "peak MB": peak_mb(),
+    }
+
+
+def graphml(n: int) -> dict:
+    lattice = miner.prince(synthetic.prince_worst_case(n), 1)
+    before, start = psutil.Process().memory_info().rss / 2**20, time.perf_counter()
+    with open(os.devnull, "wb") as file:
+        write_graphml(lattice, file)
+    seconds, more = time.perf_counter() - start, float(peak_mb().replace(",", "")) - before
+    return {
+        "edges": f"{len(lattice.edges):,}",
+        "s": seconds,
+        "more MB": more,
+        **against(more / 200, 1, at_most=True),
     }
 
 
