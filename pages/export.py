@@ -22,7 +22,10 @@ with saving:
     )
     with st.container(horizontal=True):
         if analysis.files():
-            widgets.download("Save with its data", f"analysis{SUFFIX}", analysis.to_bytes)
+            lacks_data = not all(file.is_at_hand for file in analysis.files())
+            widgets.download(
+                "Save with its data", f"analysis{SUFFIX}", analysis.to_bytes, disabled=lacks_data
+            )
             widgets.download("Save without its data", f"settings{SUFFIX}", lambda: analysis.to_bytes(False))
         else:  # a sample comes with Skyminer
             widgets.download("Save the analysis", f"analysis{SUFFIX}", analysis.to_bytes)

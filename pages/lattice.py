@@ -1,3 +1,5 @@
+from functools import partial
+
 import streamlit as st
 
 from miner.analysis.answer import Answer
@@ -48,7 +50,7 @@ if answer is not None and view != "whole":
     ranking = answer.findings if view == "findings" else rule_choice.chosen(answer)
     if ranking:
         key = answer, view, int(ranking.positions[0])
-        focus = results.remembered("focus", key, lambda: focus_on(ranking.in_order()))
+        focus = results.remembered("focus", key, partial(focus_on, ranking.in_order()))
     if focus is None:
         too_long = f"A rule that needs over {MOST_ITEMS} items has too large a lattice of its own"
         nothing = (

@@ -63,8 +63,10 @@ class Tab:
         field = self.page.get_by_role("combobox", name=re.compile(f"(^|\\. ){re.escape(label)}$"))
         field.click()
         field.fill(text)
+        stays_open = field.evaluate("field => !!field.closest('[data-testid=stMultiSelect]')")
         self.page.get_by_role("option").filter(has_text=text).first.click()
-        self.page.keyboard.press("Escape")
+        if stays_open:  # in a menu of one choice, Escape would take the choice back
+            self.page.keyboard.press("Escape")
         return self.settle()
 
     def type(self, label, text, wait=True):

@@ -14,7 +14,7 @@ def test_the_report_works_offline_and_the_workbook_says_what_made_it(tab, tmp_pa
     report.goto(tab.download("Report (HTML)", tmp_path).as_uri())
     expect(report.locator("h1")).to_have_text("15 findings that beat chance")
     expect(report.locator(".bartext").filter(has_text="★")).to_have_count(5)
-    sheets = pd.read_excel(tab.download("Everything (Excel)", tmp_path), None, engine="calamine")
+    sheets = pd.read_excel(tab.download("Everything (Excel)", tmp_path), None, engine="openpyxl")
     assert [len(sheets[name]) for name in ("findings", "all rules", "patterns")] == [15, 46, 21]
     assert {"Made by", "Date", "Sample", "For a methods section"} <= set(sheets["about"].What)
 

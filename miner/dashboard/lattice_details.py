@@ -35,7 +35,9 @@ STYLE = """<style>
 def chosen_class(lattice: Lattice, view: str) -> int | None:
     """The position of the class that was last chosen in this `view`, if the `lattice` still has it."""
     among, items = st.session_state.get(f"lattice class {view}", (None, None))
-    found = lattice.holding(items) if among == lattice.data.items else []
+    if among != lattice.data.items:
+        return None
+    found = lattice.holding(items)
     return int(found[0]) if len(found) else None
 
 

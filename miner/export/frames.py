@@ -1,6 +1,7 @@
 """A result as the frames that go into a file: a batch at a time, with labels, and marked if incomplete."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from miner.rules.ranking import Ranking
 from miner.rules.significant import SignificantRules
 from miner.rules.threshold import ThresholdRules
 
-Exportable = Result | ThresholdRules | pd.DataFrame
+Exportable: TypeAlias = Result | ThresholdRules | pd.DataFrame
 ITEMSET_COLUMNS = ("itemsets", "generators", "antecedents", "consequents")
 
 
