@@ -10,8 +10,7 @@ st.title("Kept analyses", anchor=False)
 st.markdown(
     "Every change is kept by itself, with your uploads, so a reload or a restart returns to where you were. "
     f"Past {MOST_ANALYSES} analyses or {MOST_BYTES >> 30} GB, the oldest go. To keep one for good, or "
-    "to pass it "
-    "on, save it on the Export page."
+    "to pass it on, save it on the Export page."
 )
 if workspaces.is_private():
     aside(

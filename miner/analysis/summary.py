@@ -136,8 +136,7 @@ def _nothing(answer: Answer) -> str:
     if len(rules):
         return (
             f"The search found {counted(len(rules), 'rules')}, but items scattered over the {noun} at "
-            "random would "
-            "give rules as strong. Do not act on them."
+            "random would give rules as strong. Do not act on them."
         )
     if answer.sky is None:
         return f"No rule is stronger than items scattered over the {noun} at random would give."

@@ -1,5 +1,7 @@
 """The sidebar's Data menu: this analysis, the recent ones, and the samples."""
 
+from functools import partial
+
 import streamlit as st
 
 from miner.analysis.questions import QUESTIONS
@@ -36,7 +38,10 @@ def show_data_menu() -> None:
         prefix = "" if name == current else "Download: " if sample.remote else "Sample: "
         titles[name] = prefix + sample.title
     st.selectbox(
-        "Data", titles, format_func=titles.__getitem__, **controls.showing(f"data {current}", current, _open)
+        "Data",
+        titles,
+        format_func=titles.__getitem__,
+        **controls.showing(f"data {current} {titles[current]}", current, partial(_open, current)),
     )
     if tab.workspace.trouble:
         notice(
@@ -45,5 +50,6 @@ def show_data_menu() -> None:
         )
 
 
-def _open(choice: str) -> None:
-    (state.open_sample if choice in SAMPLES else state.open_kept)(choice)
+def _open(shown: str, choice: str) -> None:
+    if choice != shown:  # opening a sample again would set its changes aside
+        (state.open_sample if choice in SAMPLES else state.open_kept)(choice)

@@ -39,13 +39,14 @@ def choose_group(data: Dataset, is_optional: bool) -> None:
         "The group",
         ways,
         index=None,
+        required=True,
         placeholder=f"Which {data.row_noun}?",
         **controls.showing("group", next(matching, None), lambda way: _start_group(ways.get(way, {}))),
     )
     if "class_segment" in made_by:
         segment_picker.pick_option("class_segment", data, label="Chosen by")
     if analysis["class_item"] is not None:
-        controls.item("class_item")
+        controls.item("class_item", required=True)
     if analysis["class_rows"] is not None:
         _name_list("class_rows", data)
         if data.genes:

@@ -18,8 +18,7 @@ from miner.sky.measures import PLAIN, VALUED
 
 FORBID = (
     "As in the paper, the items stay in the data but out of patterns: a pattern that always comes "
-    "with one is "
-    "lost, and a rule's “then” may still show one."
+    "with one is lost, and a rule's “then” may still show one."
 )
 
 
@@ -57,7 +56,7 @@ def show_settings(data: Dataset) -> None:
 
 
 def _ask(question: str | None) -> None:
-    # A filter on one question's rules would silently hide the next one's.
+    """Each question opens on its findings, in its own order."""
     state.change(question=question, all_rules=None, order=None)
 
 
