@@ -21,7 +21,8 @@ def written(folder, name, text, encoding="utf-8"):
 def clear(tab, label):
     menu = tab.main.locator("[class*=st-key-reading]").filter(has=tab.page.get_by_text(label, exact=True))
     menu.get_by_role("button", name=re.compile("^Clear")).click()
-    return tab.escape()
+    menu.get_by_role("combobox").blur()
+    return tab.settle()
 
 
 def first_rows(tab):

@@ -32,8 +32,10 @@ ENCODINGS = {
     "gb18030": "Chinese, simplified (GB)",
     "cp950": "Chinese, traditional (Big5)",
     "cp949": "Korean",
+    "utf-16-le": "UTF-16",
     "mac-roman": "Western (old Mac)",
 }
+GUESS = "Work it out"
 PER_LINE = 4
 
 
@@ -60,7 +62,7 @@ def show_format(reading: Reading, is_text: bool) -> None:
     places = _places(2 * PER_LINE)
     if is_text:
         with next(places):
-            _menu("encoding", reading.encoding, ENCODINGS, accept_new_options=True)
+            _menu("encoding", reading.encoding, ENCODINGS)
         with next(places):
             _menu("separator", reading.separator, MARKS, accept_new_options=True)
     for name in ("header_row", "first_row"):
@@ -94,38 +96,49 @@ def _bound(name: str, value: Any, change: Callable[[Any], None] | None = None) -
     }
 
 
-def _menu(name: str, value: Any, choices: Mapping[Any, str], **keywords: Any) -> None:
-    titles = {**choices} if value is None else {**choices, value: choices.get(value, str(value))}
-    keywords = _bound(name, value) | {"placeholder": "Work it out"} | keywords
-    st.selectbox(options=titles, index=None, format_func=lambda key: titles.get(key, key), **keywords)
+def _menu(
+    name: str,
+    value: Any,
+    choices: Mapping[Any, str],
+    change: Callable[[Any], None] | None = None,
+    **keywords: Any,
+) -> None:
+    """It has no empty state, since Escape would empty it and so change the reading."""
+    value = GUESS if value is None else value
+    titles = {**choices, value: choices.get(value, str(value))}
+    st.selectbox(
+        options=titles,
+        format_func=lambda key: titles.get(key, key),
+        **_bound(name, value, change),
+        **keywords,
+    )
 
 
 def _number(name: str, value: int | None) -> None:
     least, most = (None if end is None else int(end) for end in (OPTION[name].least, OPTION[name].most))
-    st.number_input(
-        min_value=least, max_value=most, value=None, placeholder="Work it out", **_bound(name, value)
-    )
+    st.number_input(min_value=least, max_value=most, value=None, placeholder=GUESS, **_bound(name, value))
 
 
 def _role(role: str, reading: Reading, columns: list[str]) -> None:
     layout, value = reading.layout, getattr(reading, role)
-    is_needed = layout == "long" and role in ("basket", "item")
 
     def change(new: Any) -> None:
-        if not new:
-            new = [] if OPTION[role].kind == "columns" else None if is_needed else False
-        elif layout == "baskets" and role == "class_column" and new in ENDS:
-            new = int(new)
-        file_draft.correct(**{role: new, "layout": layout})  # the layout on screen stays, whatever the guess
+        is_end = layout == "baskets" and isinstance(new, str) and new in ENDS
+        # The layout on screen stays, whatever the guess would now be.
+        file_draft.correct(**{role: int(new) if is_end else new, "layout": layout})
 
-    words = {"label": role_title(role, layout), "placeholder": "Choose" if is_needed else "None"}
     if OPTION[role].kind == "columns":
         chosen = list(value or ())
-        keywords = _bound(role, chosen, change) | words
-        st.multiselect(options=list(dict.fromkeys(columns + chosen)), select_all=False, wrap=True, **keywords)
+        keywords = _bound(role, chosen, change) | {"label": role_title(role, layout)}
+        empty = "Choose" if (layout, role) == ("long", "basket") else "None"
+        options = list(dict.fromkeys(columns + chosen))
+        st.multiselect(options=options, placeholder=empty, select_all=False, wrap=True, **keywords)
         return
-    value = None if value is None or value is False else str(value)
+    choices: dict[Any, str] = {} if role == "item" else {False: "None"}
     if layout == "baskets":
-        columns = columns if reading.header_row else []
-    choices = (ENDS if layout == "baskets" else {}) | {column: column for column in columns}
-    _menu(role, value, choices, **_bound(role, value, change) | words)
+        choices |= ENDS
+    if layout != "baskets" or reading.header_row:
+        choices |= {column: column for column in columns}
+    if role == "class_column":  # which is never guessed
+        value = False if value is None or value is False else str(value)
+    _menu(role, value, choices, change)

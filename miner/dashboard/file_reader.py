@@ -28,6 +28,7 @@ SHOWN_LINES, SHOWN_COLUMNS = 20, 60
 ROW_HEIGHT, TABLE_HEIGHT = 28, 212  # pixels: two lines of headers, and five of data
 # What a column does if it has no role of its own.
 OTHERWISE = {"long": "Details", "baskets": "Items", "onehot": "Items", "table": "Values"}
+WIDE_SPACE = "\u2007"
 SHORT_TITLES = {"ignore": "Ignored", "ranged": "Ranges"}
 
 
@@ -104,14 +105,17 @@ def _show_lines(top: Preview, reading: Reading, data: Dataset | None) -> None:
         for column in reading.columns_of(role)
     }
     otherwise = OTHERWISE[reading.layout] if data and reading.layout else "Not settled"
-    headers = pd.MultiIndex.from_tuples([(roles.get(column, otherwise), column) for column in lines])
+    # A column is made as wide as its name, which must leave room for the role above it.
+    titled = ((roles.get(column, otherwise), column) for column in lines)
+    headers = pd.MultiIndex.from_tuples(
+        [(role, column.ljust(len(role), WIDE_SPACE)) for role, column in titled]
+    )
     with left:
         st.caption("The file's first lines, under each column's role")
         st.dataframe(
             lines.set_axis(headers, axis="columns"),
             height=TABLE_HEIGHT,
             row_height=ROW_HEIGHT,
-            key="file-lines",
         )
     if data and right:
         rows = rows_in_words(data, np.arange(min(len(data), SHOWN_LINES)))
@@ -120,11 +124,10 @@ def _show_lines(top: Preview, reading: Reading, data: Dataset | None) -> None:
         wide = {
             "items": st.column_config.TextColumn(width="large", help="Double-click a cell to read all of it.")
         }
-        right.dataframe(
+        right.container(key="first-rows").dataframe(
             shown,
             hide_index=True,
             column_config=wide,
             height=TABLE_HEIGHT,
             row_height=ROW_HEIGHT,
-            key="first-rows",
         )

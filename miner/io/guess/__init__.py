@@ -7,7 +7,8 @@ The guess goes in steps, and each leaves alone what is already decided:
 3. `layout`, for columns: is the table long, one-hot or of attributes?
 4. `long` or `wide`: each column's role.
 
-`content` holds what they ask of a column's cells. Where two readings are close, a step asks the user.
+They weigh the evidence that `top` finds in the first row, `lines` in the first lines and `content` in a
+column's cells. Where two readings are close, a step asks the user.
 """
 
 from dataclasses import replace

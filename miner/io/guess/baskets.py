@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from miner.engine.errors import MinerError
 from miner.io import headers
-from miner.io.baskets import basket_columns, basket_lines
+from miner.io.baskets import basket_columns
 from miner.io.guess import lines
 from miner.io.guess.content import DATE_OR_TIME, list_mark, sure_mark
 from miner.io.guess.lines import Lines
 from miner.io.guess.roles import with_exact_names
-from miner.io.guess.shape import ABOUT_ITEMS, Top
+from miner.io.guess.top import Top
 from miner.io.margins import below_title, filled
 from miner.io.reading import ROLES, Reading
 from miner.io.sheets import Sheet
@@ -19,9 +19,7 @@ def guess_baskets(sheet: Sheet, reading: Reading) -> Reading:
     # Files with spaces between their items mark their comments, and have no titles.
     start = reading.header_row or (0 if sheet.separator == " " else below_title(sheet.head))
     reading = replace(reading, first_row=reading.first_row or start + 1)
-    rows = [
-        list(row) for row in basket_lines(sheet, iter(sheet.head[(reading.first_row or 1) - 1 :])) if any(row)
-    ]
+    rows = lines.from_row(sheet, (reading.first_row or 1) - 1)
     names = basket_columns(sheet, reading.header_row)
     reading = with_exact_names(sheet, _with_class_as_end(reading, names), names)
 
@@ -67,7 +65,7 @@ def _columns_without_items(sheet: Sheet, reading: Reading, rows: Lines) -> list[
     top = Top(sheet, reading.header_row - 1)
     named = [place for place, cell in enumerate(top.header) if cell]
     lists = [place for place in named if sure_mark([row[place] for row in rows if row[place:]])]
-    slots = top.slots or lists or [place for place in named if ABOUT_ITEMS.search(top.header[place])]
+    slots = top.numbered or lists or top.about_items
     if slots:  # which the other columns describe
         return sorted({*leading, *named} - set(slots))
     about_rows = (*headers.ROW_NAME, *headers.TIME, *headers.PLACE)

@@ -16,9 +16,11 @@ FLAGS = TRUE | FALSE | {"yes", "no"}
 DATE_OR_TIME = re.compile(r"\d+[-/.]\w+[-/.]\d+|\d+:\d\d|\d+ [^\W\d]+\.? \d{4}|[^\W\d]+ \d+, \d{4}")
 
 NEARLY_ALL = 0.9  # a share of lines that leaves room for the stray ones of real files
+MOST = 0.5  # more than this share is the rule, and not the exception
 ENOUGH_LINES = 10  # in fewer, all cells may differ by chance
 MOST_FLAG_TEXTS = 20  # yes, no and gaps, in all their spellings
 LEAST_BASKET_LINES, MOST_BASKET_LINES = 1.3, 50  # on average; longer runs are days or shops
+LEAST_BASKETS = 3  # two runs of lines are as likely a sorted yes and no
 LIST_MARKS = ",;|"
 LEAST_LISTING_SHARE = 0.1  # of the different cells, for a mark to be worth trying
 LEAST_MOVING_SHARE = 0.5  # of a list's items turn up at several places in it, unlike a town and its state
@@ -68,7 +70,7 @@ def has_leading_zeros(column: Column) -> bool:
 
 def is_worded(column: Column) -> bool:
     top = sample(column)
-    return top.share(top.words) > filled_share(top) / 2
+    return top.share(top.words) > MOST * filled_share(top)
 
 
 def is_dates(column: Column) -> bool:
@@ -98,7 +100,7 @@ def numbers_baskets(column: Column) -> bool:
     runs = np.count_nonzero(run_starts(top))
     are_ids = all(re.search(r"\d", text) for text in top.texts) and is_whole(top) and not is_dates(top)
     are_short = LEAST_BASKET_LINES <= len(top) / runs <= MOST_BASKET_LINES
-    return bool(are_ids and are_short and len(top.texts) == runs > 2)
+    return bool(are_ids and are_short and len(top.texts) == runs >= LEAST_BASKETS)
 
 
 def varies_within(column: Column, baskets: Column) -> bool:
@@ -122,7 +124,7 @@ def list_mark(texts: Iterable[str]) -> str:
     cells = list(set(texts) - {""})
     holding = {mark: sum(mark in cell for cell in cells) for mark in LIST_MARKS}
     # Names may hold commas, so a rarer mark that is about as common is the one that was chosen to split.
-    mark = next(mark for mark in reversed(LIST_MARKS) if holding[mark] >= max(holding.values()) / 2)
+    mark = next(mark for mark in reversed(LIST_MARKS) if holding[mark] >= MOST * max(holding.values()))
     if holding[mark] > LEAST_LISTING_SHARE * len(cells):
         return mark
     return "," if cells and all(map(BRACKETED.fullmatch, cells)) else ""

@@ -4,7 +4,7 @@ import re
 
 from miner.engine.errors import MinerError, quoted
 from miner.io.guess import lines
-from miner.io.guess.content import DATE_OR_TIME, ENOUGH_LINES, NEARLY_ALL, form
+from miner.io.guess.content import DATE_OR_TIME, ENOUGH_LINES, MOST, NEARLY_ALL, form
 from miner.io.guess.lines import Lines, share
 from miner.io.guess.question import AS_TABLE, AmbiguousLayout, Answer
 from miner.io.margins import filled
@@ -74,8 +74,8 @@ def _ask_if_long(sheet: Sheet, rows: Lines) -> None:
 
 def _ask_if_table(sheet: Sheet, rows: Lines) -> None:
     """Baskets hold no measurements, and seldom an item twice."""
-    measured = any(share(list(map(lines.is_decimal, cells))) > 1 / 2 for cells in zip(*rows, strict=False))
-    if len(rows) < ENOUGH_LINES or not (measured or lines.doubled_share(rows) > 1 / 2):
+    measured = any(share(list(map(lines.is_decimal, cells))) > MOST for cells in zip(*rows, strict=False))
+    if len(rows) < ENOUGH_LINES or not (measured or lines.doubled_share(rows) > MOST):
         return
     are_flags = {cell for row in rows for cell in filled(row)} <= {"0", "1"}
     as_onehot: Answer = ("Each column is an item, and 1 marks it", {"layout": "onehot", "header_row": 0})

@@ -6,10 +6,12 @@ from itertools import compress, groupby, pairwise
 
 import numpy as np
 
+from miner.io.baskets import basket_lines
 from miner.io.cells import is_missing
-from miner.io.guess.content import DATE_OR_TIME, ENOUGH_LINES, FLAGS, NEARLY_ALL, form
+from miner.io.guess.content import DATE_OR_TIME, ENOUGH_LINES, FLAGS, MOST, NEARLY_ALL, form
 from miner.io.margins import filled
 from miner.io.numerals import numbers
+from miner.io.sheets import Sheet
 
 Lines = list[list[str]]
 
@@ -18,6 +20,11 @@ MOST_LEADING_COLUMNS = 5  # such as receipt, date, time, customer and count
 LEAST_LINES = 3  # to see a habit in
 FEW = 0.2  # a share that is more than strays, but far from most
 MOST_DOUBLED_SHARE = 0.1  # of baskets hold an item twice; the answers of a survey repeat far more often
+
+
+def from_row(sheet: Sheet, start: int) -> Lines:
+    """The lines of the head from row `start` on, without blank ones and comments."""
+    return [list(line) for line in basket_lines(sheet, iter(sheet.head[start:])) if any(line)]
 
 
 def share(flags: list[bool]) -> float:
@@ -51,30 +58,45 @@ def leading_columns(lines: Lines) -> int:
 
 
 def _is_leading(lines: Lines) -> bool:
-    rests = [filled(line[1:]) for line in lines]
+    firsts, rests = [line[0] if line else "" for line in lines], [filled(line[1:]) for line in lines]
     if len(lines) < LEAST_LINES or share(list(map(bool, rests))) < NEARLY_ALL:
         return False
-    firsts = [line[0] if line else "" for line in lines]
-    lasts = [rest[-1] for rest in rests if rest]  # which are surely items
+    if len(lines) >= ENOUGH_LINES and (_count_items(firsts, rests) or _name_lines(firsts, rests)):
+        return True
+    return _are_codes(firsts, rests)
+
+
+def _count_items(firsts: list[str], rests: Lines) -> bool:
+    return firsts == [str(len(rest)) for rest in rests] and not are_even(rests)
+
+
+def _name_lines(firsts: list[str], rests: Lines) -> bool:
+    """Whether the first cells never recur, although the others do."""
     others = [cell for rest in rests for cell in rest]
-    items = set(others)
-    is_unique = len(set(firsts)) == len(firsts)
-    if len(lines) >= ENOUGH_LINES:
-        sizes = [str(len(rest)) for rest in rests]
-        counts_items = firsts == sizes and len(set(sizes)) > 1
-        names_lines = (
-            is_unique and len(items) <= len(others) / 2 and (items.isdisjoint(firsts) or _count_on(firsts))
-        )
-        if counts_items or names_lines:
-            return True
-    if share([has_digit(cell) for cell in firsts]) < NEARLY_ALL:
+    others_recur = len(set(others)) <= MOST * len(others)
+    stand_apart = set(others).isdisjoint(firsts) or _count_on(firsts)
+    return len(set(firsts)) == len(firsts) and others_recur and stand_apart
+
+
+def _are_codes(firsts: list[str], rests: Lines) -> bool:
+    """Whether the first cells are dates, or have digits in a form that the items lack."""
+    items = [rest[-1] for rest in rests if rest]  # the last of a line surely is one
+    if share(list(map(has_digit, firsts))) < NEARLY_ALL:
         return False
-    if share([bool(DATE_OR_TIME.match(cell)) for cell in firsts]) >= NEARLY_ALL:
-        return share([bool(DATE_OR_TIME.match(cell)) for cell in lasts]) < FEW
+    if _date_share(firsts) >= NEARLY_ALL:
+        return _date_share(items) < FEW
     forms = set(map(form, firsts))
-    unlike_items = share([form(cell) in forms for cell in lasts]) <= 1 - NEARLY_ALL
-    items_are_words = share([has_digit(cell) for cell in lasts]) < 1 / 2
-    return unlike_items and (is_unique or items_are_words or not are_even(lines))
+    if share([form(item) not in forms for item in items]) < NEARLY_ALL:
+        return False
+    # Lines such as a1,b1 that repeat are pairs of items.
+    may_be_pairs = (
+        len(set(firsts)) < len(firsts) and are_even(rests) and share(list(map(has_digit, items))) >= MOST
+    )
+    return not may_be_pairs
+
+
+def _date_share(cells: list[str]) -> float:
+    return share([bool(DATE_OR_TIME.match(cell)) for cell in cells])
 
 
 def _count_on(cells: list[str]) -> bool:
@@ -104,7 +126,7 @@ def hold_items(lines: Lines) -> bool:
     if len(_words(cells)) < NEARLY_ALL * len(cells):
         return False
     is_packed = gapped_share(lines) <= FEW and doubled_share(lines) <= MOST_DOUBLED_SHARE
-    return is_packed and moving_share(lines) > 1 / 2
+    return is_packed and moving_share(lines) > MOST
 
 
 def hold_attributes(lines: Lines, width: int) -> bool:
@@ -112,13 +134,13 @@ def hold_attributes(lines: Lines, width: int) -> bool:
 
     width: how many columns the line above them would name.
     """
-    if gapped_share(lines) > FEW or doubled_share(lines) > 1 / 2:
+    if gapped_share(lines) > FEW or doubled_share(lines) > MOST:
         return True
-    if share([len(line) < width for line in lines]) > 1 / 2:
+    if share([len(line) < width for line in lines]) > MOST:
         return False
     cells = list({cell for line in lines for cell in filled(line)})
     moving = moving_share(lines)
-    if np.isfinite(numbers(cells, ".")).any() and moving <= 1 / 2:
+    if np.isfinite(numbers(cells, ".")).any() and moving <= MOST:
         return True
     is_full = all(len(filled(line)) >= width for line in lines)
     return moving <= FEW or (is_full and doubled_share(lines) > MOST_DOUBLED_SHARE)

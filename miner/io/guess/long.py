@@ -8,7 +8,7 @@ import numpy as np
 from miner.io import headers
 from miner.io.cells import Column
 from miner.io.guess import content
-from miner.io.guess.content import MOST_BASKET_LINES, NEARLY_ALL
+from miner.io.guess.content import MOST, MOST_BASKET_LINES, NEARLY_ALL
 from miner.io.guess.question import AS_TABLE, AmbiguousLayout, Answer
 from miner.io.guess.roles import without_role
 from miner.io.reading import Reading
@@ -212,7 +212,7 @@ def _ask_if_returns(table: Table, names: list[str]) -> None:
 def _may_show_returns(name: str, column: Column) -> bool:
     if not content.sample(column).is_numeric or column.words.any() or not (column.numbers < 0).any():
         return False
-    mostly_positive = column.share(column.numbers > 0) > 1 / 2
+    mostly_positive = column.share(column.numbers > 0) > MOST
     return (
         mostly_positive
         and not headers.is_id(name)
