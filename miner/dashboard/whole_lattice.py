@@ -156,9 +156,13 @@ def _show_tables(lattice: Lattice) -> None:
     )
     if not isinstance(table, Rules):
         first = table.head(widgets.MOST_LINES)
-        share = st.column_config.NumberColumn(format="percent")
+        titles = {
+            "itemsets": "Items",
+            "generators": "Generators",
+            "count": lattice.data.row_noun.capitalize(),
+        }
         st.dataframe(
-            first.to_frame(in_words(lattice.data)), hide_index=True, column_config={"support": share}
+            first.to_frame(in_words(lattice.data)).filter(titles).rename(columns=titles), hide_index=True
         )
     elif first := table:
         order = bar.selectbox(

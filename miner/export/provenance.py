@@ -45,10 +45,12 @@ def methods(answer: Answer) -> str:
     sentences = [f"We analysed {size} in Skyminer {VERSION}, {_search(answer)}."]
     if answer.ranking is not None:
         sound = int(answer.ranking.table["beats_chance"].sum())
+        # Only the miners that test as they search are given the setting.
+        alpha = ALPHA if answer.sky is not None else min(ALPHA, answer.settings["alpha"])
         sentences.append(
             "Each rule was tested with Fisher's one-sided exact test, Bonferroni-corrected in layers by rule "
-            f"length for all the rules that could have been tried (Webb, 2008), and "
-            f"{counted(sound, 'rules')} had an adjusted p of at most {ALPHA}."
+            f"length for all the rules that could have been tried (Webb, 2008). "
+            f"We report {counted(sound, 'rules')} with an adjusted p of at most {alpha}."
         )
     return " ".join(sentences + [INCOMPLETE] * (not answer.complete))
 
