@@ -77,7 +77,8 @@ def test_numbers_name_numbered_items():
 
 def test_a_term_as_the_class_takes_its_descendants_along():
     data = replace(
-        T([["child", "parent", "up"], ["parent"], ["up"]]), genes=GeneFacts(ancestors={"child": frozenset(["parent"])})
+        T([["child", "parent", "up"], ["parent"], ["up"]]),
+        genes=GeneFacts(ancestors={"child": frozenset(["parent"])}),
     )
     assert data.with_class("parent").items == ("up",)
 

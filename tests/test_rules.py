@@ -110,7 +110,8 @@ def test_class_rules_need_a_target():
 def test_no_rule_restates_the_ontology():
     rows = [["child", "parent", "up"]] * 3 + [["child", "parent"], ["parent"], ["other"]]
     data = replace(
-        miner.Dataset.from_transactions(rows), genes=GeneFacts(ancestors={"child": frozenset(["parent", "root"])})
+        miner.Dataset.from_transactions(rows),
+        genes=GeneFacts(ancestors={"child": frozenset(["parent", "root"])}),
     )
     sky = miner.skypatterns(data, depth=10)
     lattice = miner.prince(data, 1, 0)

@@ -12,7 +12,7 @@ from random_cases import random_data, random_search
 import miner
 from benchmarks.server import ROOT
 from miner.engine.pareto import undominated
-from miner.sky import problem, quick, tallies, workers
+from miner.sky import problem, quick, stages, tallies, workers
 from miner.sky.explain import why_not
 
 SEEDS = int(os.environ.get("SKYMINER_SEEDS", 150))
@@ -24,8 +24,11 @@ TEA = miner.Dataset.from_transactions(
 
 
 @pytest.fixture(params=["dense", "projected"])
-def counting(request, monkeypatch):
+def counting(request, monkeypatch, seed):
+    """Both ways to count. On most seeds the first stage also ends at once or soon, as on hard data."""
     monkeypatch.setattr(problem, "DENSITY", 0 if request.param == "dense" else 2)
+    monkeypatch.setattr(stages, "EFFORT", 5000)  # many pauses, and threads that overlap
+    monkeypatch.setattr(stages, "QUICK_EFFORT", [0, 5000, 0, 10**15][seed // 2 % 4])
 
 
 def patterns(sky):
@@ -56,8 +59,7 @@ def test_agrees_with_brute_force(seed, counting, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS // 5))
-def test_agrees_with_the_unpruned_search(seed, counting, monkeypatch):
-    monkeypatch.setattr(workers, "EFFORT", 5000)  # many pauses, and threads that overlap
+def test_agrees_with_the_unpruned_search(seed, counting):
     rng = random.Random(seed)
     data, oracle = random_data(rng, rng.choice([60, 300, 1500]), rng.randint(10, 14))
     ranking, constraints = random_search(rng, data)

@@ -152,3 +152,15 @@ def copy_into(source: Any, target: Any) -> None:
     """Slice assignment would allocate."""
     for position in range(len(source)):
         target[position] = source[position]
+
+
+@step
+def find_sorted(values: np.ndarray, start: int, stop: int, value: int) -> int:
+    """The position of the value within this ascending stretch, or -1."""
+    if start >= stop:
+        return -1
+    last = stop - 1
+    while start < last:
+        middle = (start + last) >> 1
+        start, last = (middle + 1, last) if values[middle] < value else (start, middle)
+    return start if values[start] == value else -1

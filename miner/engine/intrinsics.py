@@ -5,6 +5,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic
 
 BLOCK = 8  # words in a block: 512 rows, which one vector instruction can count
@@ -35,6 +36,14 @@ def _any_bit(builder: Any, words: Any) -> Any:
     return cgutils.is_true(builder, _on_words(builder, "vector.reduce.or", _WORDS.element, words))
 
 
+def _do_not_unroll(module: Any, loop_end: Any) -> None:
+    """Most covers have a block or two, and then an unrolled loop is slower, to compile and to run."""
+    hint = module.add_metadata([ir.MetaDataString(module, "llvm.loop.unroll.disable")])
+    loop = module.add_metadata([ir.MetaDataString(module, f"loop {len(module.metadata)}"), hint])
+    loop.operands = (loop, hint)  # LLVM knows a loop's hints by their pointing to themselves
+    loop_end.terminator.set_metadata("llvm.loop", loop)
+
+
 @intrinsic
 def lowest_bit(typing: Any, word: Any) -> Any:
     """The position of the lowest set bit of a 64-bit word."""
@@ -54,6 +63,45 @@ def fetch_add(typing: Any, counters: Any, position: Any, amount: Any) -> Any:
         return builder.atomic_rmw("add", counter, args[2], "seq_cst")
 
     return types.int64(counters, types.int64, types.int64), generate
+
+
+@intrinsic
+def part(typing: Any, array: Any, start: Any, length: Any) -> Any:
+    """`array[start : start + length]` of a flat array, without the checks that a slice costs."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        result = context.make_array(signature.return_type)(context, builder, args[0])
+        result.data = builder.gep(result.data, [args[1]])
+        result.nitems = args[2]
+        result.shape = cgutils.pack_array(builder, [args[2]])
+        return impl_ret_borrowed(context, builder, signature.return_type, result._getvalue())
+
+    return array(array, types.int64, types.int64), generate
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, position: Any) -> Any:
+    """Ask for an element to be brought from memory, because it will be read soon."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = _address(context, builder, signature.args[0], args[0], args[1], ir.IntType(8))
+        flag = ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [address.type, flag, flag, flag])
+        for_reading, keep_close, as_data = flag(0), flag(3), flag(1)
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, for_reading, keep_close, as_data])
+
+    return types.void(array, types.int64), generate
+
+
+@intrinsic
+def bit_count(typing: Any, word: Any) -> Any:
+    """How many bits of a 64-bit word are set."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
+
+    return types.int64(word), generate
 
 
 @intrinsic
@@ -101,7 +149,9 @@ def count_common(typing: Any, first: Any, second: Any, blocks: Any) -> Any:
         with cgutils.for_range(builder, starts.nitems) as loop:
             start = builder.load(builder.gep(starts.data, [loop.index]))
             both = builder.and_(*_two_blocks(context, builder, signature, args, start))
+            loop_end = builder.block
             builder.store(builder.add(builder.load(total), _on_words(builder, "ctpop", _WORDS, both)), total)
+        _do_not_unroll(builder.module, loop_end)
         return _on_words(builder, "vector.reduce.add", _WORDS.element, builder.load(total))
 
     return types.int64(first, second, blocks), generate

@@ -12,6 +12,7 @@ class Archive(NamedTuple):
     scores: np.ndarray  # [member // LANES, measure, member % LANES]; NaN where there is no member
     ties: np.ndarray  # how many points have the member's scores
     beaten: np.ndarray  # how many are known to dominate them
+    seeds: np.ndarray  # how many of the ties may be offered a second time
     size: np.ndarray  # one number
     depth: int
 
@@ -21,7 +22,9 @@ class Front:
 
     def __init__(self, measures: int, depth: int = 1) -> None:
         counts = np.zeros(0, np.int64)
-        self.archive = Archive(np.zeros((0, measures, LANES)), counts, counts, np.zeros(1, np.int64), depth)
+        self.archive = Archive(
+            np.zeros((0, measures, LANES)), counts, counts, counts, np.zeros(1, np.int64), depth
+        )
 
     def make_room(self, members: int) -> None:
         archive = self.archive
@@ -33,11 +36,17 @@ class Front:
                 scores=np.concatenate([archive.scores, blank]),
                 ties=np.concatenate([archive.ties, zeros]),
                 beaten=np.concatenate([archive.beaten, zeros]),
+                seeds=np.concatenate([archive.seeds, zeros]),
             )
 
     def add(self, points: np.ndarray) -> None:
         self.make_room(len(points))
         _admit_all(self.archive, np.ascontiguousarray(points, dtype=float))
+
+    def seed(self, points: np.ndarray) -> None:
+        """Start with points that a search may find again. Each then still counts once towards the depth."""
+        self.add(points)
+        self.archive.seeds[:] = self.archive.ties
 
     def dominates(self, points: np.ndarray) -> np.ndarray:
         marks = np.zeros(len(points), bool)
@@ -95,6 +104,20 @@ def _swap(archive: Archive, a: int, b: int) -> None:
         first[a % LANES], second[b % LANES] = second[b % LANES], first[a % LANES]
     archive.ties[a], archive.ties[b] = archive.ties[b], archive.ties[a]
     archive.beaten[a], archive.beaten[b] = archive.beaten[b], archive.beaten[a]
+    archive.seeds[a], archive.seeds[b] = archive.seeds[b], archive.seeds[a]
+
+
+@step
+def _use_up_seed(archive: Archive, point: np.ndarray) -> bool:
+    """Whether a seed has these scores and is not yet matched. The point may be that seed, found again."""
+    for member in range(archive.size[0]):
+        same = archive.seeds[member] > 0
+        for measure in range(len(point) if same else 0):
+            same &= archive.scores[member // LANES, measure, member % LANES] == point[measure]
+        if same:
+            archive.seeds[member] -= 1
+            return True
+    return False
 
 
 @step
@@ -102,6 +125,8 @@ def admit(archive: Archive, point: np.ndarray) -> None:
     """Add a point, and drop the members that enough points now dominate."""
     beaten, _ = dominators(archive, point, 0)
     if beaten >= archive.depth:
+        return
+    if archive.depth > 1 and _use_up_seed(archive, point):  # at depth 1, counting twice does no harm
         return
     tied = False
     for chunk in range((archive.size[0] - 1) // LANES, -1, -1):
@@ -131,7 +156,7 @@ def admit(archive: Archive, point: np.ndarray) -> None:
         archive.size[0] += 1
         for measure in range(len(point)):
             archive.scores[member // LANES, measure, member % LANES] = point[measure]
-        archive.ties[member], archive.beaten[member] = 1, beaten
+        archive.ties[member], archive.beaten[member], archive.seeds[member] = 1, beaten, 0
 
 
 @lean_kernel

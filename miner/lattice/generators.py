@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.engine.compiled import grown, kernel, step
+from miner.engine.compiled import find_sorted, grown, kernel, step
 from miner.engine.control import EFFORT, Control, TooLarge
 from miner.engine.intrinsics import BLOCK, count_common, lowest_bit
+from miner.engine.itemsets import Itemsets
+from miner.lattice.scopes import Scope, Scopes, find_scope, is_in_scope, new_scope, scopes_of
 from miner.model.covers import Covers, Prefixes, blocks_at, covers_of, items_of, line, new_prefixes, seek
 from miner.model.dataset import Dataset
 
@@ -28,7 +30,9 @@ class _Join(NamedTuple):
     level: Level
     last: np.ndarray  # per generator, the rank of its last item
     children: np.ndarray  # per generator of the level below, where those that extend it begin
-    scopes: np.ndarray
+    rank: np.ndarray  # per item
+    scopes: Scopes
+    scoped: bool
     min_support: int
     border: bool
     row_length: float
@@ -38,7 +42,8 @@ class _Scratch(NamedTuple):
     prefixes: Prefixes
     tally: np.ndarray  # per item
     cursors: np.ndarray  # per place in the itemset
-    scope: np.ndarray
+    scope: Scope
+    siblings: np.ndarray  # the generators to join one with
 
 
 def generator_levels(
@@ -47,19 +52,21 @@ def generator_levels(
     control: Control,
     most: int,
     *,
-    scopes: np.ndarray | None = None,
+    scopes: Scopes | None = None,
     border: bool = False,
 ) -> Iterator[Level]:
     """The non-empty frequent generators of length 1, 2, ...; `TooLarge` once they number over `most`.
 
-    With `border`, a level also holds its part of the negative border. `scopes` has a bit per item and
-    itemset that holds it: generators are then kept to subsets of those itemsets.
+    With `border`, a level also holds its part of the negative border. With `scopes`, generators are kept
+    to subsets of those itemsets.
     """
-    if scopes is None:
-        scopes = np.ones((len(data.items), 1), np.uint64)
+    scoped = scopes is not None
+    scopes = scopes or scopes_of(Itemsets.from_lists([]), len(data.items))
     order = np.argsort(data.counts, kind="stable").astype(np.int32)
     rank = np.argsort(order).astype(np.int32)
-    wanted = (data.counts < len(data)) & (border | (data.counts >= min_support)) & scopes.any(axis=1)
+    wanted = (data.counts < len(data)) & (border | (data.counts >= min_support))
+    if scoped:
+        wanted &= np.diff(scopes.offsets) > 0
     singles = order[wanted[order]]
     level = Level(singles.reshape(-1, 1), np.zeros((len(singles), 1), np.int32), data.counts[singles])
     below = 1
@@ -73,7 +80,8 @@ def generator_levels(
         if border:
             level = Level(*(array[level.counts >= min_support] for array in level))
         children = np.concatenate([[0], np.bincount(level.subsets[:, -1], minlength=below).cumsum()])
-        join = _Join(level, rank[level.items[:, -1]], children, scopes, min_support, border, row_length)
+        last = rank[level.items[:, -1]]
+        join = _Join(level, last, children, rank, scopes, scoped, min_support, border, row_length)
         below, level = len(level.counts), _next_level(data, join, control, most)
 
 
@@ -82,7 +90,8 @@ def _next_level(data: Dataset, join: _Join, control: Control, most: int) -> Leve
 
     def new_scratch() -> _Scratch:
         tally, cursors = np.zeros(len(data.items), np.int64), np.zeros(length, np.int64)
-        return _Scratch(new_prefixes(data, length), tally, cursors, np.zeros(join.scopes.shape[1], np.uint64))
+        siblings = np.zeros(len(data.items), np.int64)
+        return _Scratch(new_prefixes(data, length), tally, cursors, new_scope(join.scopes), siblings)
 
     def extend(scratch: _Scratch, start: int, stop: int) -> tuple[int, np.ndarray, int]:
         reached, records = _extend(covers, join, scratch, start, stop)
@@ -117,38 +126,42 @@ def _extend_one(
 ) -> tuple[int, int]:
     """Join generator `first` with each after it up to `end`. Returns the new size and the effort spent."""
     level, prefixes, siblings = join.level, scratch.prefixes, end - first - 1
-    if siblings == 0:
+    has_rows_to_lose = join.border or level.counts[first] > join.min_support
+    if siblings == 0 or not has_rows_to_lose:
         return size, 4
     itemset = level.items[first]
     length = len(itemset)
     seek(covers, prefixes, itemset)
     cover, blocks = prefixes.covers[length], blocks_at(prefixes, length)
-    for word in range(len(scratch.scope)):
-        scratch.scope[word] = join.scopes[itemset[0], word]
-        for item in itemset:
-            scratch.scope[word] &= join.scopes[item, word]
+    scope_size = find_scope(join.scopes, itemset, scratch.scope) if join.scoped else 0
     for place in range(length - 1):
         scratch.cursors[place] = join.children[level.subsets[first, place]]
 
     # With few rows and many siblings, one pass over the rows beats a pass over the bits for each sibling.
-    by_rows, by_bits = int(level.counts[first] * (join.row_length + 8)), siblings * (len(blocks) + 4)
-    if by_rows < by_bits:
+    # With very few, it pays to list the siblings that those rows hold, and never look at the others.
+    by_rows = int(level.counts[first] * (join.row_length + 8))
+    listed = by_rows * by_rows < siblings * 8 and not join.border
+    if listed:
+        siblings = _list_siblings(covers, join, cover, blocks, first + 1, end, scratch.siblings)
+    by_bits = siblings * (len(blocks) + 4)
+    tallied = by_rows < by_bits and not listed
+    if tallied:
         for second in range(first + 1, end):
             scratch.tally[level.items[second, -1]] = 0
         _tally_rows(covers, cover, blocks, scratch.tally)
 
-    for second in range(first + 1, end):
+    for turn in range(siblings):
+        second = scratch.siblings[turn] if listed else first + 1 + turn
         item = level.items[second, -1]
-        if by_rows < by_bits and scratch.tally[item] < join.min_support and not join.border:
+        if tallied and scratch.tally[item] < join.min_support and not join.border:
             continue
-        in_scope = np.uint64(0)
-        for word in range(len(scratch.scope)):
-            in_scope |= scratch.scope[word] & join.scopes[item, word]
-        rarest = _rarest_subset(join, scratch.cursors, first, second) if in_scope else 0
+        if join.scoped and not is_in_scope(join.scopes, scratch.scope, scope_size, item):
+            continue
+        rarest = _rarest_subset(join, scratch.cursors, first, second)
         if rarest == 0:
             continue
         count = scratch.tally[item]
-        if by_rows >= by_bits:
+        if not tallied:
             count = count_common(cover, line(covers, prefixes, item), blocks)
         if count < rarest and (join.border or count >= join.min_support):
             for place in range(length - 1):
@@ -176,6 +189,34 @@ def _rarest_subset(join: _Join, cursors: np.ndarray, first: int, second: int) ->
             return 0
         rarest = min(rarest, level.counts[cursor])
     return rarest
+
+
+@step
+def _list_siblings(
+    covers: Covers,
+    join: _Join,
+    cover: np.ndarray,
+    blocks: np.ndarray,
+    start: int,
+    stop: int,
+    into: np.ndarray,
+) -> int:
+    """List in order the generators from `start` to `stop` whose last item is in a row of the cover."""
+    size = 0
+    for block in blocks:
+        for word in range(block, block + BLOCK):
+            bits = cover[word]
+            while bits:
+                for item in items_of(covers, 64 * word + lowest_bit(bits)):
+                    sibling = find_sorted(join.last, start, stop, join.rank[item])
+                    if sibling < 0 or find_sorted(into, 0, size, sibling) >= 0:
+                        continue
+                    place, size = size, size + 1
+                    while place > 0 and into[place - 1] > sibling:
+                        into[place], place = into[place - 1], place - 1
+                    into[place] = sibling
+                bits &= bits - np.uint64(1)
+    return size
 
 
 @step

@@ -7,12 +7,13 @@ from threading import Event
 import numpy as np
 
 from miner.engine.checks import Names, check_kind, whole_number
-from miner.engine.compiled import kernel
+from miner.engine.compiled import lean_kernel
 from miner.engine.control import Control, Halted, Progress, TooLarge
 from miner.engine.errors import LimitError, MinerError
 from miner.engine.intrinsics import lowest_bit
 from miner.engine.itemsets import Itemsets
 from miner.lattice.generators import generator_levels
+from miner.lattice.scopes import Scope, Scopes, find_scope, new_scope, scopes_of
 from miner.model.chance import classed_rows
 from miner.model.covers import closures, supports
 from miner.model.dataset import Dataset
@@ -21,7 +22,7 @@ from miner.sky.skyline import Skyline
 
 MOST_RULES = 500_000
 MOST_GENERATORS = 2_000_000  # that are looked at; side constraints and class rules keep only some
-PAIRS = 1 << 22  # (generator, pattern) pairs that are tried at once
+PAIRS = 1 << 18  # about this many (generator, pattern) pairs are tried at once
 
 
 def sky_rules(
@@ -36,7 +37,13 @@ def sky_rules(
 ) -> Rules:
     """X ⇒ clos(P) ∖ X for each skypattern P and each non-empty generator X within it.
 
-    `antecedent` and `consequent` name the items allowed on each side.
+    sky: the result of `skypatterns`. If it is incomplete, so are the rules.
+    antecedent: the items allowed on the left; by default all.
+    consequent: the items allowed on the right. A rule with any other is dropped.
+    max_antecedent: the most items on the left. Past 500,000 rules, a `LimitError` names one that fits.
+    threads: how many to work with; by default one per core.
+    progress: called now and then with the share of the work that is done.
+    stop: an event that ends the work. The rules with the shorter antecedents are then returned as incomplete.
 
     >>> import miner
     >>> rules = sky_rules(miner.skypatterns(Dataset.from_transactions(["ab", "ab", "a", "c"])))
@@ -68,7 +75,11 @@ def class_rules(
     progress: Progress | None = None,
     stop: Event | None = None,
 ) -> Rules:
-    """X ⇒ target class, for each generator X within a skypattern that covers the same rows as it."""
+    """X ⇒ target class, for each generator X within a skypattern that covers the same rows as it.
+
+    sky: the result of `skypatterns` with a `target`.
+    max_antecedent, antecedent, threads, progress, stop: as for `sky_rules`.
+    """
     check_kind("sky", sky, Skyline, "the result of miner.skypatterns")
     if sky.target is None:
         raise MinerError("Class rules need a class to predict. Give skypatterns a target.")
@@ -106,22 +117,24 @@ def _rules(
 ) -> Rules:
     """Pair generators, shortest first, with the patterns that hold them. A rule's `right` is its pattern."""
     longest = np.inf if max_antecedent is None else whole_number("max_antecedent", max_antecedent)
-    scopes = _scopes(sky.data, patterns)
-    closure = closed.ranks()
+    scopes = scopes_of(patterns, len(sky.data.items))
+    scope, closure, pairs = new_scope(scopes), closed.ranks(), np.empty((2, PAIRS + len(sky)), np.int64)
     matrices: list[np.ndarray] = []
     counts, left, right = ([np.zeros(0, np.int64)] for _ in range(3))
     complete, found, before = sky.complete, 0, 0
     try:
         for level in generator_levels(sky.data, 1, control, MOST_GENERATORS, scopes=scopes):
             generators = Itemsets.from_matrices([np.sort(level.items)])
-            for start in range(0, len(generators), batch := max(1, PAIRS // len(sky))):
+            start = 0
+            while start < len(generators):
                 control.check()
-                part = np.arange(start, min(start + batch, len(generators)))
-                generator, pattern = _holders(scopes, level.items[part], closure)
+                taken_by = np.full(len(sky), -1)
+                done, size = _holders(scopes, scope, level.items[start:], closure, taken_by, pairs)
+                part, (generator, pattern) = np.arange(start, start + done), pairs[:, :size]
                 kept = keep(generators.take(part), level.counts[part], generator, pattern)
                 left.append(before + start + generator[kept])
                 right.append(pattern[kept])
-                found += kept.sum()
+                start, found = start + done, found + kept.sum()
                 if found > MOST_RULES:
                     raise TooLarge
             matrices.append(generators.items.reshape(level.items.shape))
@@ -148,32 +161,29 @@ def _refusal(fits: int) -> MinerError:
     return LimitError(f"{problem}. The largest max_antecedent that fits is {fits}.", "max_antecedent", fits)
 
 
-def _scopes(data: Dataset, patterns: Itemsets) -> np.ndarray:
-    """Per item, a bit for each pattern that holds it."""
-    scopes = np.zeros((len(data.items), len(patterns) // 64 + 1), np.uint64)
-    owners = patterns.owners.astype(np.uint64)
-    np.bitwise_or.at(scopes, (patterns.items, owners // 64), np.uint64(1) << owners % 64)
-    return scopes
-
-
-@kernel
+@lean_kernel
 def _holders(
-    scopes: np.ndarray, generators: np.ndarray, closure: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each (generator, pattern that holds it). Of patterns with one closure, only the first counts."""
-    left, right = np.empty((2, len(generators) * len(closure)), np.int64)
-    taken_by = np.full(len(closure), -1)
-    size = 0
-    for generator in range(len(generators)):
-        for word in range(scopes.shape[1]):
-            bits = ~np.uint64(0)
-            for place in range(generators.shape[1]):
-                bits &= scopes[generators[generator, place], word]
+    scopes: Scopes,
+    scope: Scope,
+    generators: np.ndarray,
+    closure: np.ndarray,
+    taken_by: np.ndarray,
+    pairs: np.ndarray,
+) -> tuple[int, int]:
+    """Fill `pairs` with each (generator, pattern that holds it). Returns how many generators and pairs.
+
+    Of patterns with one closure only the first counts: `taken_by` has the last generator of each closure.
+    """
+    generator = size = 0
+    while generator < len(generators) and size + len(closure) <= pairs.shape[1]:
+        for position in range(find_scope(scopes, generators[generator], scope)):
+            bits = scope.words[position]
             while bits:
-                pattern = 64 * word + lowest_bit(bits)
+                pattern = 64 * scope.places[position] + lowest_bit(bits)
                 bits &= bits - np.uint64(1)
                 if taken_by[closure[pattern]] != generator:
                     taken_by[closure[pattern]] = generator
-                    left[size], right[size] = generator, pattern
+                    pairs[0, size], pairs[1, size] = generator, pattern
                     size += 1
-    return left[:size], right[:size]
+        generator += 1
+    return generator, size

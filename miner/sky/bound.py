@@ -12,14 +12,24 @@ from miner.sky.state import Path, Problem
 
 @step
 def is_hopeless(problem: Problem, path: Path, archive: Archive, depth: int, branch: int) -> bool:
-    """Bound the branch by the number of its free items and then, if its rows are few, by the heaviest row."""
+    """Bound the branch by the number of its free items and, if it survives that, by a shorter length.
+
+    That is the heaviest row's where rows are few. In a search of pairs alone it is the pair's own, and
+    the root is postponed for the rest.
+    """
+    cursor = path.cursor[0]
     length = min(path.reach[depth, -1], problem.longest[path.entries[branch].item])
-    for by_rows in (False, True):  # a loop, so that the bound is compiled in once
-        if by_rows:
-            if not _worth_weighing(path, depth, branch):
-                break
+    pairs_only = cursor.pairs_only and depth > 0
+    # A loop, so that the bound is compiled in once.
+    for attempt in range(int(pairs_only and problem.postponed[cursor.root] > 0), 2):
+        if attempt and pairs_only:
+            problem.postponed[cursor.root] = cursor.floor
+            length = path.tallies[2, -1] if depth == 1 else 0.0
+        elif attempt and _worth_weighing(path, depth, branch):
             project(problem, path)
             length = path.tallies[depth, -1] + heaviest_row(path, depth, branch)
+        elif attempt:
+            break
         if _bound_is_dominated(problem, path, archive, depth, branch, length):
             return True
     return False
@@ -78,7 +88,7 @@ def _bound_is_dominated(
 def least_useful_support(problem: Problem, path: Path, archive: Archive, root: int) -> int:
     """Bisect for the support below which the archive dominates all that the root could give."""
     length = min(path.reach[0, -1], problem.longest[root])
-    low, high = problem.min_support, path.nodes[1].count
+    low, high = path.cursor[0].least_floor, path.nodes[1].count
     while low < high:
         middle = (low + high) // 2
         score_all(problem.scoring, middle, middle, 0, length, path.tallies[1], path.reach[0], 1.0, path.point)

@@ -8,23 +8,20 @@ join each other's, and claim branches of those.
 
 from miner.engine.compiled import copy_into, lean_kernel, step
 from miner.engine.intrinsics import fetch_add
-from miner.engine.pareto import Archive, admit, is_dominated
+from miner.engine.pareto import Archive
 from miner.sky.bound import is_hopeless, least_useful_support
 from miner.sky.closure import add_to_pattern, adequate_closure, refuse_later_roots
-from miner.sky.counting import (
-    cover_root,
-    narrow,
-    project,
-)
-from miner.sky.scoring import S2, add_item, meets_every_set, score_all
-from miner.sky.state import Finds, Path, Problem
+from miner.sky.counting import cover_root, narrow, project
+from miner.sky.finds import Finds, has_room, is_promising, keep
+from miner.sky.scoring import S2, add_item
+from miner.sky.state import CLAIM_LINES, Path, Problem
 
 
 @lean_kernel
 def search(problem: Problem, path: Path, archive: Archive, finds: Finds, thread: int) -> bool:
     """Search until the effort is spent or an array is full. Returns True when nothing is left to do."""
     cursor = path.cursor[0]
-    while cursor.effort > 0 and _has_room(problem, path, finds):
+    while cursor.effort > 0 and has_room_for_entries(problem, path) and has_room(finds, len(path.items)):
         cursor.effort -= 32
         depth = cursor.depth
         branch = _next_root(problem, path, thread) if depth == 0 else _next_branch(problem, path, depth)
@@ -49,21 +46,17 @@ def search(problem: Problem, path: Path, archive: Archive, finds: Finds, thread:
 
 
 @step
-def _has_room(problem: Problem, path: Path, finds: Finds) -> bool:
-    cursor = path.cursor[0]
-    return (
-        cursor.found < len(finds.nodes)
-        and cursor.found_items + len(path.items) <= len(finds.items)
-        and path.nodes[cursor.depth].stop + 2 * len(problem.items) < len(path.entries)
-    )
+def has_room_for_entries(problem: Problem, path: Path) -> bool:
+    """Whether the next node's free and refused items are sure to fit."""
+    return path.nodes[path.cursor[0]["depth"]]["stop"] + 2 * len(problem.items) < len(path.entries)
 
 
 @step
 def _next_root(problem: Problem, path: Path, thread: int) -> int:
     cursor, node = path.cursor[0], path.nodes[0]
-    root = fetch_add(problem.claims, problem.roots, 1)
-    if root < problem.roots:
-        problem.busy[thread] = root
+    turn = fetch_add(problem.turns, 0, 1)
+    if turn < len(problem.queue):
+        root = problem.busy[thread] = problem.queue[turn]
     else:
         root = -1
         while root < 0 and cursor.helping + 1 < len(problem.busy):
@@ -80,7 +73,10 @@ def _next_root(problem: Problem, path: Path, thread: int) -> int:
 @step
 def _next_branch(problem: Problem, path: Path, depth: int) -> int:
     node = path.nodes[depth]
-    branch = node.start + fetch_add(problem.claims, path.cursor[0].root, 1) if depth == 1 else node.next
+    branch = node.next
+    if depth == 1:
+        root = path.cursor[0].root
+        branch = node.start + fetch_add(problem.claims[root % CLAIM_LINES], root // CLAIM_LINES, 1)
     if branch >= node.stop:
         return -1
     for position in range(node.next, branch + 1):
@@ -106,20 +102,6 @@ def _narrow_cover(problem: Problem, path: Path, depth: int, branch: int) -> None
 @step
 def _offer(problem: Problem, path: Path, archive: Archive, finds: Finds, depth: int) -> None:
     """Keep the pattern if it meets the constraints and the archive does not dominate it."""
-    cursor, node, tally = path.cursor[0], path.nodes[depth], path.tallies[depth]
-    if tally[-1] < problem.min_length or not meets_every_set(problem.scoring, tally):
-        return
-    count, inside, outside = node.count, node.inside, node.outside
-    score_all(
-        problem.scoring, count, inside, outside, tally[-1], tally, tally, 1.0, finds.upper[cursor.found]
-    )
-    if is_dominated(archive, finds.upper[cursor.found]):
-        return
-    score_all(
-        problem.scoring, count, inside, outside, tally[-1], tally, tally, -1.0, finds.lower[cursor.found]
-    )
-    admit(archive, finds.lower[cursor.found])
-    finds.nodes[cursor.found] = node
-    copy_into(path.items[: node.length], finds.items[cursor.found_items :])
-    cursor.found += 1
-    cursor.found_items += node.length
+    node, tally = path.nodes[depth], path.tallies[depth]
+    if tally[-1] >= problem.min_length and is_promising(problem.scoring, archive, finds, node, tally):
+        keep(problem.scoring, archive, finds, node, tally, path.items)

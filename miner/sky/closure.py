@@ -7,13 +7,12 @@ R2: a free item is dropped if adding it would force an item of x⁻.
 from miner.engine.compiled import copy_into, step
 from miner.sky.counting import (
     count_items,
-    count_root_items,
     holds_everywhere,
     narrow,
     project,
     rows_share_later_root,
-    sort_entries,
 )
+from miner.sky.index import count_earlier_items, rows_of, sort_entries
 from miner.sky.scoring import add_item, is_neutral
 from miner.sky.state import Path, Problem
 
@@ -36,7 +35,10 @@ def adequate_closure(problem: Problem, path: Path, depth: int, branch: int) -> b
     scoring, tally = problem.scoring, path.tallies[depth]
     node.start = node.next = node.stop = parent.stop
     if depth == 1 and problem.projected:
-        stop = count_root_items(problem, path, branch, node.start)
+        rows, least = rows_of(problem.index, branch), min(path.cursor[0].floor, node.count)
+        entries = path.entries[node.start :]
+        stop = node.start + count_earlier_items(problem.index, rows, branch, least, path.counter, entries)
+        path.cursor[0].effort -= 64 * (node.count + stop - node.start)
     else:
         count_items(path, depth, parent.start, branch, node.start)
         stop = node.start + branch - parent.start

@@ -4,20 +4,20 @@ Dense data is searched on one bit matrix. On sparse data a root's rows are count
 arrays, and projected into a small matrix only if one of its branches survives the bound.
 """
 
-from typing import Any
-
 import numpy as np
 
 from miner.engine.blocks import BLOCK_BITS, intersect, is_subset
 from miner.engine.compiled import step, view
-from miner.engine.intrinsics import BLOCK, count_common, lowest_bit, shared_words
+from miner.engine.intrinsics import BLOCK, count_common, lowest_bit, part, shared_words
+from miner.sky.index import items_of, rows_of
 from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE, is_neutral
 from miner.sky.state import Path, Problem
 
 
 @view
 def _line(path: Path, item: int) -> np.ndarray:
-    return path.matrix[path.line_of[item] * path.cursor[0].stride :]
+    stride = path.cursor[0].stride
+    return part(path.matrix, path.line_of[np.uint32(item)] * stride, stride)
 
 
 @step
@@ -100,8 +100,8 @@ def cover_root(problem: Problem, path: Path, root: int) -> None:
         node.inside_blocks * BLOCK_BITS,
         node.classed_blocks * BLOCK_BITS,
     )
-    for row in _rows_of(problem, root):
-        kind = problem.row_kind[row]
+    for row in rows_of(problem.index, root):
+        kind = problem.index.row_kind[row]
         bit = next_inside if kind == INSIDE else next_outside if kind == OUTSIDE else next_other
         next_inside += kind == INSIDE
         next_outside += kind == OUTSIDE
@@ -109,40 +109,6 @@ def cover_root(problem: Problem, path: Path, root: int) -> None:
         path.row_of[bit] = row
         cover[bit >> 6] |= np.uint64(1 << (bit & 63))
     path.cursor[0].stride = 0
-
-
-@view
-def _rows_of(problem: Problem, item: int) -> np.ndarray:
-    return problem.column_rows[problem.column_offsets[item] : problem.column_offsets[item + 1]]
-
-
-@view
-def _items_of(problem: Problem, row: int) -> np.ndarray:
-    return problem.row_items[problem.row_offsets[row] : problem.row_offsets[row + 1]]
-
-
-@step
-def count_root_items(problem: Problem, path: Path, root: int, into: int) -> int:
-    """List from `into` onwards the earlier items in the root's rows, with their supports. Returns the end."""
-    stop = into
-    for row in _rows_of(problem, root):
-        kind = problem.row_kind[row]
-        for item in _items_of(problem, row):
-            if item >= root:
-                break
-            seen = path.seen[item]
-            path.entries[stop].item = item
-            stop += seen.count == 0
-            seen.count += 1
-            seen.inside += kind == INSIDE
-            seen.outside += kind == OUTSIDE
-    for position in range(into, stop):
-        entry = path.entries[position]
-        seen = path.seen[entry.item]
-        entry.count, entry.inside, entry.outside = seen.count, seen.inside, seen.outside
-        seen.count = seen.inside = seen.outside = 0
-    path.cursor[0].effort -= 64 * (path.nodes[1].count + stop - into)
-    return stop
 
 
 @step
@@ -162,7 +128,7 @@ def project(problem: Problem, path: Path) -> None:
         while bits:
             bit = lowest_bit(bits)
             bits &= bits - np.uint64(1)
-            for item in _items_of(problem, path.row_of[64 * word + bit]):
+            for item in items_of(problem.index, path.row_of[64 * word + bit]):
                 if item >= cursor.root:
                     break
                 line = path.line_of[item]  # it may be left over from another root
@@ -179,7 +145,7 @@ def rows_share_later_root(problem: Problem, path: Path, depth: int) -> bool:
         word = path.blocks[depth, position // BLOCK] + position % BLOCK
         bits = path.covers[depth, word]
         while bits:
-            items = _items_of(problem, path.row_of[64 * word + lowest_bit(bits)])
+            items = items_of(problem.index, path.row_of[64 * word + lowest_bit(bits)])
             bits &= bits - np.uint64(1)
             if suspects < 0:
                 suspects = _list_suspects(problem, path, depth, items)
@@ -213,27 +179,3 @@ def _keep_suspects(path: Path, suspects: int, items: np.ndarray) -> int:
         path.suspects[kept] = suspect
         kept += items[position] == suspect
     return kept
-
-
-@step
-def sort_entries(entries: np.ndarray) -> None:
-    """Most frequent first. A Shell sort: it needs no memory, and most lists are short and nearly in order."""
-    gap = 1
-    while gap < len(entries) // 16:
-        gap = 3 * gap + 1
-    while gap:
-        for position in range(gap, len(entries)):
-            entry = entries[position]
-            item, count, inside, outside = entry.item, entry.count, entry.inside, entry.outside
-            key, place = _sort_key(entries[position]), position
-            while place >= gap and _sort_key(entries[place - gap]) < key:
-                entries[place] = entries[place - gap]
-                place -= gap
-            entry = entries[place]
-            entry.item, entry.count, entry.inside, entry.outside = item, count, inside, outside
-        gap //= 3
-
-
-@step
-def _sort_key(entry: Any) -> int:
-    return entry.count << 32 | entry.item

@@ -8,12 +8,12 @@ import numpy as np
 from miner.engine.blocks import blank_matrix, cover_matrix, words_for
 from miner.engine.compiled import kernel
 from miner.engine.intrinsics import BLOCK
-from miner.engine.itemsets import Itemsets
 from miner.model.dataset import Dataset
 from miner.sky.constraints import Constraints
+from miner.sky.index import ENTRY, Index, new_counter
 from miner.sky.measures import Measure, row_kinds
 from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE, S1, S2
-from miner.sky.state import CURSOR, ENTRY, NODE, Path, Problem
+from miner.sky.state import CURSOR, NODE, Path, Problem
 from miner.sky.tallies import scoring_for, tally_of
 
 DENSITY = 1 / 32  # from here up, counting on one bit matrix beats projecting each root
@@ -26,18 +26,24 @@ LEFT_OUT = -1  # the kind of a row that lacks an included item
 class Layout:
     """A `Problem`, with what it takes to start a thread on it and to read its finds."""
 
+    data: Dataset
     problem: Problem
     order: np.ndarray  # the dataset's number for each of the problem's items
     base: np.ndarray  # the tally of the included items
+    neighbours: np.ndarray  # per item, a limit on the earlier items that share a row with it
     words: int  # in the longest cover
     matrix: np.ndarray  # on dense data, the items' covers
     inside_words: int
     classed_words: int
     projection_words: int
 
+    @property
+    def levels(self) -> int:
+        """More than the items in any pattern."""
+        return int(self.problem.longest.max(initial=0)) + 3
+
     def new_path(self) -> Path:
-        problem, items = self.problem, len(self.order)
-        levels = int(problem.longest.max(initial=0)) + 3
+        problem, items, levels = self.problem, len(self.order), self.levels
         path = Path(
             cursor=np.zeros(1, CURSOR),
             nodes=np.zeros(levels, NODE),
@@ -51,10 +57,11 @@ class Layout:
             matrix=np.empty(self.projection_words, np.uint64) if problem.projected else self.matrix.ravel(),
             line_of=np.arange(items),
             row_of=np.empty(64 * self.words, np.int32),
-            seen=np.zeros(items, ENTRY),
+            counter=new_counter(items),
             suspects=np.zeros(items + 1, np.int32),
             point=np.zeros(len(problem.scoring.formulas)),
         )
+        path.cursor["least_floor"] = problem.min_support
         if not problem.projected:
             path.cursor["stride"] = self.words
             path.covers[0] = ~np.uint64(0)
@@ -71,7 +78,6 @@ def lay_out(
     constraints: Constraints,
     target: str | None,
     lookahead: bool,
-    threads: int,
 ) -> Layout:
     included = np.flatnonzero(constraints.include)
     row_kind = row_kinds(data, target)
@@ -113,7 +119,7 @@ def lay_out(
     entries = np.zeros(len(order), ENTRY)
     entries["item"], entries["count"], entries["inside"] = np.arange(len(order)), counts[order], inside[order]
     entries["outside"] = outside[order]
-    columns, by_row = _index_arrays(data, order if projected else order[:0], row_kind)
+    neighbours = np.minimum(np.arange(len(order)), pairs[order])
     roots = int((~constraints.forbid[order]).sum())
     problem = Problem(
         scoring=rules._replace(gains=gains),
@@ -127,31 +133,41 @@ def lay_out(
         min_support=constraints.min_support,
         lookahead=bool(lookahead),
         projected=projected,
-        column_offsets=columns.offsets,
-        column_rows=columns.items,
-        row_offsets=by_row.offsets,
-        row_items=by_row.items,
-        row_kind=row_kind,
-        claims=np.zeros(roots + 1, np.int64),
-        busy=np.full(threads, -1),
+        index=index_for(data, order if projected else order[:0], row_kind),
+        postponed=np.zeros(roots, np.int64),
+        **dict.fromkeys(["queue", "turns", "claims", "busy"], np.zeros(0)),  # each stage sets its own
     )
     if projected:
-        return Layout(problem, order, base, int(root_words.max()), blank_matrix(0, 0), 0, 0, projection_words)
+        return Layout(
+            data,
+            problem,
+            order,
+            base,
+            neighbours,
+            int(root_words.max()),
+            blank_matrix(0, 0),
+            0,
+            0,
+            projection_words,
+        )
     inside_words = words_for(int((row_kind == INSIDE).sum()))
     classed_words = inside_words + words_for(int((row_kind == OUTSIDE).sum()))
     bit_of_row = np.full(len(data), -1)
     for kind, first in ((INSIDE, 0), (OUTSIDE, 64 * inside_words), (NO_CLASS, 64 * classed_words)):
         bit_of_row[row_kind == kind] = first + np.arange((row_kind == kind).sum())
     matrix = cover_matrix(data.columns, order, bit_of_row)
-    return Layout(problem, order, base, matrix.shape[1], matrix, inside_words, classed_words, 0)
+    return Layout(
+        data, problem, order, base, neighbours, matrix.shape[1], matrix, inside_words, classed_words, 0
+    )
 
 
-def _index_arrays(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> tuple[Itemsets, Itemsets]:
+def index_for(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> Index:
     """These items' rows, and the rows' items by their new numbers."""
     columns = data.columns.take(order)
     if (row_kind == LEFT_OUT).any():
         columns = columns.only(row_kind != LEFT_OUT)
-    return columns, columns.transposed(len(data))
+    rows = columns.transposed(len(data))
+    return Index(columns.offsets, columns.items, rows.offsets, rows.items, row_kind)
 
 
 @kernel

@@ -36,6 +36,7 @@ class Scoring(NamedTuple):
     needed: np.ndarray  # the columns that must reach 1: a set of include_any each
     means: np.ndarray  # [table, rank of the least value, rank of the greatest]: the rank of their mean
     growth: int  # the position of growth_rate among the measures, or -1
+    area: int  # and that of area
 
 
 def ratio(

@@ -16,9 +16,11 @@ from miner.engine.pareto import undominated
 from miner.model.dataset import Dataset, check_dataset
 from miner.model.results import Result, Spelling
 from miner.sky.constraints import Constraints, resolve_constraints
+from miner.sky.finds import Batch
 from miner.sky.measures import MR, Measure, ranks, resolve_measures
 from miner.sky.problem import lay_out
-from miner.sky.workers import MOST_PATTERNS, Batch, find_candidates
+from miner.sky.stages import find_candidates
+from miner.sky.workers import MOST_PATTERNS
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,7 +132,7 @@ def skypatterns(
     if constraints.min_length < 2 and any(measure.name == "all_lift" for measure in chosen):
         raise MinerError("all_lift compares two items, so it needs a least length (min_length) of 2 or more.")
 
-    layout = lay_out(data, chosen, constraints, target, lookahead, control.threads)
+    layout = lay_out(data, chosen, constraints, target, lookahead)
 
     def skyline(found: Batch, complete: bool) -> Skyline:
         patterns = Itemsets(found.patterns.offsets, layout.order[found.patterns.items].astype(np.int32))

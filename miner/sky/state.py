@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from miner.sky.index import Counter, Index
 from miner.sky.scoring import Scoring
 
-# An item beside a pattern, and the pattern's rows that hold it: all, in the target class, in the others.
-ENTRY = np.dtype([("item", np.int32), ("count", np.int32), ("inside", np.int32), ("outside", np.int32)])
+CLAIM_LINES = 16  # keeps apart the counters of roots in hand, which would share a cache line
 
 # A pattern on the path from the empty one. Its free items are the entries from `start` to `stop`.
 NODE = np.dtype(
@@ -35,8 +35,8 @@ CURSOR = np.dtype(
         ("floor", np.int64),  # the least support worth looking at under this root
         ("helping", np.int64),  # how many threads' roots this one has joined since the roots ran out
         ("stride", np.int64),  # words in a line of the matrix; 0 while a projection is still to be made
-        ("found", np.int64),
-        ("found_items", np.int64),
+        ("pairs_only", np.int64),  # 1 once branches below a root's own are postponed
+        ("least_floor", np.int64),  # rarer patterns are unwanted, or left for later
         ("effort", np.int64),  # left before the next pause
     ]
 )
@@ -55,14 +55,20 @@ class Problem(NamedTuple):
     min_length: int
     min_support: int
     lookahead: bool
-    projected: bool  # sparse data: each root gets a small matrix of its own, made from the next five
-    column_offsets: np.ndarray
-    column_rows: np.ndarray
-    row_offsets: np.ndarray
-    row_items: np.ndarray
-    row_kind: np.ndarray
-    claims: np.ndarray  # per root, the branches handed out so far; then the roots handed out
+    projected: bool  # sparse data: each root gets a small matrix of its own, made from the index
+    index: Index
+    queue: np.ndarray  # the roots to search
+    postponed: np.ndarray  # per root, its floor if a part of it was left for later, else 0
+    turns: np.ndarray  # one number: how much of the queue is handed out
+    claims: np.ndarray  # [root % CLAIM_LINES, root // CLAIM_LINES]: its branches handed out so far
     busy: np.ndarray  # per thread, the root that it took last
+
+    def with_queue(self, queue: np.ndarray, threads: int) -> "Problem":
+        """The same problem, with these roots to search and none of them handed out."""
+        claims = np.zeros((CLAIM_LINES, self.roots // CLAIM_LINES + 8), np.int64)
+        return self._replace(
+            queue=queue, turns=np.zeros(1, np.int64), claims=claims, busy=np.full(threads, -1)
+        )
 
 
 class Path(NamedTuple):
@@ -80,15 +86,6 @@ class Path(NamedTuple):
     matrix: np.ndarray  # the items' covers, flat
     line_of: np.ndarray  # per item, its line in the matrix
     row_of: np.ndarray  # per bit of a projection, its row
-    seen: np.ndarray  # scratch: an ENTRY per item, zero between uses
+    counter: Counter
     suspects: np.ndarray  # scratch: items
     point: np.ndarray  # scratch: scores
-
-
-class Finds(NamedTuple):
-    """The candidates admitted since the last pause."""
-
-    nodes: np.ndarray
-    items: np.ndarray
-    lower: np.ndarray  # their scores, rounded down and up where floats are not exact
-    upper: np.ndarray

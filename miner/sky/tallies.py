@@ -59,7 +59,9 @@ def scoring_for(data: Dataset, measures: Sequence[Measure], constraints: Constra
         formula["high"] = column(values)
     gains = np.column_stack([*maxima, np.ones(len(data.items))])
     kinds = [measure.kind for measure in measures]
-    growth = kinds.index(scoring.GROWTH_RATE) if scoring.GROWTH_RATE in kinds else -1
+    growth, area = (
+        kinds.index(kind) if kind in kinds else -1 for kind in (scoring.GROWTH_RATE, scoring.AREA)
+    )
     size = max(map(len, tables), default=0)
     means = np.array([np.pad(table, (0, size - len(table))) for table in tables]).reshape(
         len(tables), size, size
@@ -72,6 +74,7 @@ def scoring_for(data: Dataset, measures: Sequence[Measure], constraints: Constra
         np.array(needed, np.int64),
         means,
         growth,
+        area,
     )
 
 

@@ -1,0 +1,96 @@
+"""The data as index arrays in the search's own numbering, and lists of items with their supports."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from miner.engine.compiled import step, view
+from miner.engine.intrinsics import part, prefetch
+from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE
+
+# An item beside a pattern, and the pattern's rows that hold it: all, in the target class, in the others.
+ENTRY = np.dtype([("item", np.int32), ("count", np.int32), ("inside", np.int32), ("outside", np.int32)])
+AHEAD = 8  # rows are fetched from memory this many turns before they are read
+
+
+class Index(NamedTuple):
+    column_offsets: np.ndarray
+    column_rows: np.ndarray
+    row_offsets: np.ndarray
+    row_items: np.ndarray
+    row_kind: np.ndarray
+
+
+class Counter(NamedTuple):
+    """One thread's scratch for counting items."""
+
+    counts: np.ndarray  # [kind of row, item]; zero between uses
+    met: np.ndarray
+
+
+def new_counter(items: int) -> Counter:
+    return Counter(np.zeros((3, items), np.int32), np.zeros(3 * items + 1, np.int32))
+
+
+@view
+def rows_of(index: Index, item: int) -> np.ndarray:
+    start = index.column_offsets[item]
+    return part(index.column_rows, start, index.column_offsets[item + 1] - start)
+
+
+@view
+def items_of(index: Index, row: int) -> np.ndarray:
+    start = index.row_offsets[row]
+    return part(index.row_items, start, index.row_offsets[row + 1] - start)
+
+
+@step
+def count_earlier_items(
+    index: Index, rows: np.ndarray, before: int, least: int, counter: Counter, entries: np.ndarray
+) -> int:
+    """List the items numbered below `before` that at least `least` of these rows hold. Returns how many."""
+    met = 0
+    for position in range(len(rows)):
+        prefetch(index.row_offsets, rows[min(position + 2 * AHEAD, len(rows) - 1)])
+        coming = rows[min(position + AHEAD, len(rows) - 1)]
+        prefetch(index.row_items, index.row_offsets[coming])
+        prefetch(index.row_kind, coming)
+        counts = counter.counts[index.row_kind[rows[position]]]
+        for item in items_of(index, rows[position]):
+            if item >= before:
+                break
+            counter.met[np.uint32(met)] = item
+            met += counts[np.uint32(item)] == 0
+            counts[np.uint32(item)] += 1
+
+    kept, counts = 0, counter.counts
+    for position in range(met):  # an item may be listed for each kind of row, but counts once
+        number, entry = np.uint32(counter.met[position]), entries[np.uint32(kept)]
+        entry.item, entry.inside, entry.outside = number, counts[INSIDE, number], counts[OUTSIDE, number]
+        entry.count = entry.inside + entry.outside + counts[NO_CLASS, number]
+        counts[INSIDE, number] = counts[OUTSIDE, number] = counts[NO_CLASS, number] = 0
+        kept += entry.count >= least
+    return kept
+
+
+@step
+def sort_entries(entries: np.ndarray) -> None:
+    """Most frequent first. A Shell sort: it needs no memory, and most lists are short and nearly in order."""
+    gap = 1
+    while gap < len(entries) // 16:
+        gap = 3 * gap + 1
+    while gap:
+        for position in range(gap, len(entries)):
+            entry, place = entries[np.uint64(position)], position
+            key, inside, outside = _sort_key(entry), entry.inside, entry.outside
+            while place >= gap and _sort_key(entries[np.uint64(place - gap)]) < key:
+                entries[np.uint64(place)] = entries[np.uint64(place - gap)]
+                place -= gap
+            entry = entries[np.uint64(place)]
+            entry.count, entry.item, entry.inside, entry.outside = key >> 32, np.int32(key), inside, outside
+        gap //= 3
+
+
+@step
+def _sort_key(entry: Any) -> int:
+    return entry.count << 32 | entry.item
