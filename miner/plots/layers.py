@@ -133,7 +133,8 @@ def _lanes(boxes: Boxes, edges: np.ndarray, level: float, room: float) -> Iterat
     nearest = np.abs(straight[:, None] - gaps.mean(axis=1)).argmin(axis=1)
     for gap in np.unique(nearest):
         sharing = passing[nearest == gap][np.argsort(straight[nearest == gap], kind="stable")]
-        yield from zip(sharing.tolist(), np.linspace(*gaps[gap], len(sharing) + 2)[1:-1], strict=True)
+        left, right = gaps[gap]
+        yield from zip(sharing.tolist(), np.linspace(left, right, len(sharing) + 2)[1:-1], strict=True)
 
 
 def label_spots(
