@@ -11,7 +11,7 @@ def open_tab(tab, name):
 
 def choose_column(tab, text):
     """Unlike `Tab.choose`, this presses no Escape, which would empty the menu again."""
-    tab.page.locator(".st-key-segment-column").get_by_role("combobox").click()
+    tab.page.locator("[class*=st-key-segment-column]").get_by_role("combobox").click()
     tab.page.get_by_role("option").filter(has_text=text).first.click()
     return tab.settle()
 

@@ -59,6 +59,7 @@ def test_a_second_tab_goes_its_own_way_and_a_wrong_upload_costs_one_click(tab, b
 def test_back_leaves_each_page_and_an_unknown_address_says_so(tab):
     tab.open("?sample=titanic").press("Mr").go("Patterns").page.go_back()
     tab.settle().shows("rules from").page.go_back()
+    tab.settle().shows("rules from").page.go_back()  # past the sample's own address
     assert tab.page.url == "about:blank"
     tab.open(f"?analysis={'0' * 32}").shows("no longer kept on this computer")
 

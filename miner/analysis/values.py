@@ -53,7 +53,7 @@ def _of_kind(option: Option, kind: str, value: Any) -> Any:
             return value
     elif isinstance(value, Integral):
         if kind in ("whole", "number", "share", "column"):
-            return int(value)
+            return float(value) if kind == "number" else int(value)
     elif isinstance(value, Real):
         if kind in ("number", "share") and math.isfinite(value):
             return float(value)

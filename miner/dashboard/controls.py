@@ -18,9 +18,14 @@ MOST_MENU_ITEMS = 2_000  # rarer items are typed; a longer menu would slow every
 
 def showing(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
     """The keywords for a widget that shows `value`, and hands what the user chooses to `on_change`."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": latest(key, lambda: on_change(st.session_state[key]))}
+    # A widget that must show something else is replaced. Were it only told the new value, a click that is
+    # already on its way would bring the old one back, and that would pass for the user's choice.
+    turn = st.session_state.get(f"{key} turn", 0)
+    if st.session_state.get(f"{key} {turn}", value) != value:
+        st.session_state[f"{key} turn"] = turn = turn + 1
+    widget = f"{key} {turn}"
+    st.session_state.setdefault(widget, value)
+    return {"key": widget, "on_change": latest(key, lambda: on_change(st.session_state[widget]))}
 
 
 def bound(name: str) -> dict[str, Any]:
@@ -47,8 +52,6 @@ def control(name: str, **keywords: Any) -> Any:
             options=option.choices, index=None, format_func=option.choices.__getitem__, **keywords
         )
     number = int if option.kind == "whole" else float
-    if st.session_state[name] is not None:
-        st.session_state[name] = number(st.session_state[name])
     least, most = (None if end is None else number(end) for end in (option.least, option.most))
     # With no value of its own, the widget can be emptied, which gives the option its default.
     keywords.setdefault("placeholder", "No limit")

@@ -1,7 +1,5 @@
 """The sidebar's Data menu: this analysis, the recent ones, and the samples."""
 
-from functools import partial
-
 import streamlit as st
 
 from miner.analysis.questions import QUESTIONS
@@ -41,7 +39,7 @@ def show_data_menu() -> None:
         "Data",
         titles,
         format_func=titles.__getitem__,
-        **controls.showing(f"data {current} {titles[current]}", current, partial(_open, current)),
+        **controls.showing(f"data {current} {titles[current]}", current, _open),
     )
     if tab.workspace.trouble:
         notice(
@@ -50,6 +48,5 @@ def show_data_menu() -> None:
         )
 
 
-def _open(shown: str, choice: str) -> None:
-    if choice != shown:  # opening a sample again would set its changes aside
-        (state.open_sample if choice in SAMPLES else state.open_kept)(choice)
+def _open(choice: str) -> None:
+    (state.open_sample if choice in SAMPLES else state.open_kept)(choice)

@@ -105,7 +105,6 @@ def bound(name: str, shown: Any = None) -> dict[str, Any]:
 def number(name: str, step: float) -> None:
     option = OPTIONS[name]
     keywords = bound(name)
-    st.session_state[keywords["key"]] = float(value(name))
     most = None if option.most is None else float(option.most)
     st.number_input(min_value=0.0, max_value=most, value=None, step=step, format="%g", **keywords)
 

@@ -1,7 +1,5 @@
 """What surrounds every page: the sidebar, the address, and errors as sentences."""
 
-import json
-
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
@@ -12,20 +10,12 @@ from miner.dashboard.presets import FIRST_SAMPLE
 from miner.dashboard.text import BRAND, STYLE, notice
 from miner.engine.errors import MinerError
 
-# st.query_params would add a step to the browser's history each time, and so break Back. Streamlit remembers
-# an address that it has seen, and sends it when it reconnects, so it is told when that one is replaced.
-ADDRESS = """<script data-page="{page}">{{
-  const before = location.search, wanted = {search};
-  if (before !== wanted) history.replaceState(null, "", location.pathname + wanted);
-  if (before && before !== wanted) dispatchEvent(new PopStateEvent("popstate"));
-}}</script>"""
-
 
 def show(page: StreamlitPage) -> None:
     st.html(STYLE)
     state.begin()
     with st.sidebar:
-        _write_address(page)
+        _write_address()
         st.html(BRAND)
         show_data_menu()
         try:
@@ -50,16 +40,19 @@ def show(page: StreamlitPage) -> None:
         notice(str(error), "error")
 
 
-def _write_address(page: StreamlitPage) -> None:
-    """A reload, or a link, returns to the analysis that the address names."""
+def _write_address() -> None:
+    """A reload, or a link, returns to the analysis that the address names.
+
+    Streamlit empties the address on a change of page, except for widgets' values. So two hidden ones hold it.
+    """
     workspace = state.tab().workspace
-    sample = workspace.analysis["sample"]
-    search = (
-        f"?analysis={workspace.id}"
-        if workspace.is_kept
-        else ""
-        if sample == FIRST_SAMPLE
-        else f"?sample={sample}"
+    sample = (
+        ""
+        if workspace.is_kept or workspace.analysis["sample"] == FIRST_SAMPLE
+        else workspace.analysis["sample"]
     )
+    address = {"analysis": workspace.id if workspace.is_kept else "", "sample": sample}
     with st.container(key="address"):
-        st.html(ADDRESS.format(page=page.url_path, search=json.dumps(search)), unsafe_allow_javascript=True)
+        for name, value in address.items():
+            st.session_state[name] = value
+            st.text_input(name, key=name, bind="query-params")

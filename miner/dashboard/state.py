@@ -49,15 +49,16 @@ def begin() -> None:
     if "tab" not in st.session_state:
         first = Workspace(sample_analysis(FIRST_SAMPLE))
         st.session_state["tab"] = Tab(first, first.analysis)
-        if id := st.query_params.get("analysis"):
-            open_kept(id)
-        elif name := st.query_params.get("sample"):
-            _open_linked_sample(name)
+        if st.query_params:
+            _open_address()
     _branch_if_changed_elsewhere()
 
 
-def _open_linked_sample(name: str) -> None:
-    if name in SAMPLES and not SAMPLES[name].remote:  # following a link must not start a download
+def _open_address() -> None:
+    name = st.query_params.get("sample") or FIRST_SAMPLE
+    if id := st.query_params.get("analysis"):
+        open_kept(id)
+    elif name in SAMPLES and not SAMPLES[name].remote:  # following a link must not start a download
         open_sample(name)
     else:
         tab().message = "A link opens only a bundled sample. Pick this one in the Data menu.", "error"
