@@ -123,6 +123,8 @@ KINDS = {
         *long("Bill,Article,Qty Invoiced,Qty on hand", lambda n, i, item: [n, item, 1 + i, 0], bought),
         [0, "tofu", -1, 5],
     ],
+    "free samples": lambda bought: long("Order,Item,Free qty", lambda n, i, item: [n, item, 0], bought),
+    "comments and a header": lambda bought: [["# Exported in May"], ["Items"], *bought],
     "totals": lambda bought: pivot(bought, "Gesamtergebnis"),
     "totals by another name": lambda bought: pivot(bought, "All"),
 }
@@ -164,6 +166,20 @@ def test_close_readings_are_a_question_whose_first_answer_is_right(kind):
     choices = pickle.loads(pickle.dumps(caught.value)).choices
     assert rows(read(text, **choices[0][1])) == list(map(sorted, bought))
     assert len(preview(upload(text)).head) == 20
+
+
+def test_a_sale_per_line_is_a_question_and_its_names_stay_whole():
+    sales = [[n, f"c{n % 9}", f"{GOODS[n % 11]}, {['large', 'small'][n % 2]}"] for n in range(40)]
+    text = as_csv([["Order ID", "Customer", "Product"], *sales])
+    with pytest.raises(AmbiguousLayout) as caught:
+        load(upload(text))
+    data = read(text, **caught.value.choices[0][1])
+    assert (len(data), set(data.items)) == (9, {sale[2] for sale in sales})
+
+
+def test_tables_that_were_joined_repeat_their_header():
+    part = "age,town,pet / 31,Leeds,cat / 45,York,dog / 31,York,cat"
+    assert rows(read(f"{part} / {part}")) == rows(read(part)) * 2
 
 
 def test_a_table_with_no_header_is_a_question():

@@ -129,7 +129,7 @@ def _role(role: str, reading: Reading, columns: list[str]) -> None:
 
     if OPTION[role].kind == "columns":
         chosen = list(value or ())
-        keywords = _bound(role, chosen, change) | {"label": role_title(role, layout)}
+        keywords: dict[str, Any] = _bound(role, chosen, change) | {"label": role_title(role, layout)}
         empty = "Choose" if (layout, role) == ("long", "basket") else "None"
         options = list(dict.fromkeys(columns + chosen))
         st.multiselect(options=options, placeholder=empty, select_all=False, wrap=True, **keywords)

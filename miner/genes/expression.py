@@ -14,9 +14,10 @@ from miner.genes.contrasts import find_contrasts, read_contrast
 from miner.io import headers
 from miner.io.cells import Measurements, numbers
 from miner.io.formats import Tabular, open_sheet
+from miner.io.margins import header_row
 from miner.io.numerals import fitting
 from miner.io.sheets import Sheet
-from miner.io.table import Table, header_row
+from miner.io.table import Table
 from miner.model.words import counted
 
 NUMBERING = ("|no|nr|index|row|unnamed0",)

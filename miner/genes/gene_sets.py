@@ -11,9 +11,9 @@ from miner.genes.columns import gene_headers
 from miner.genes.term_tables import is_data
 from miner.io.cells import Column, numbers
 from miner.io.gene_items import group_of
+from miner.io.margins import filled
 from miner.io.numerals import fitting
 from miner.io.sheets import Sheet
-from miner.io.table import filled
 
 WEIGHT = re.compile(r",[-+]?[\d.]+(?:[eE][-+]?\d+)?$")  # Enrichr writes TP53,1.0
 QUOTED = re.compile(r'"(.*)"')  # as a spreadsheet saves a cell that holds a comma

@@ -10,7 +10,8 @@ from miner.engine.errors import MinerError, quoted
 from miner.genes.columns import ACCESSION, SYMBOL, gene_headers, name_columns, read_names
 from miner.io import headers
 from miner.io.formats import Tabular, open_sheet
-from miner.io.table import Table, header_row
+from miner.io.margins import header_row
+from miner.io.table import Table
 from miner.model.gene_names import GeneNames
 
 

@@ -10,7 +10,8 @@ from miner.engine.checks import as_name
 from miner.engine.errors import MinerError, quoted, unknown
 from miner.io import headers
 from miner.io.formats import Tabular, open_sheet
-from miner.io.table import Table, header_row
+from miner.io.margins import header_row
+from miner.io.table import Table
 
 GROUP = ("(sample)?(condition|group|treatment)s?",)
 CONTROL = ("control|ctrl|ctl|untreated|untrt|mock|vehicle|dmso|wt|wildtype|normal|healthy",)

@@ -13,8 +13,8 @@ from miner.genes.ontology import ASPECT_LETTERS
 from miner.io import headers
 from miner.io.cells import NO_NUMBER, Column
 from miner.io.gene_items import GO_ID, group_of
+from miner.io.margins import below_title, filled
 from miner.io.sheets import Sheet
-from miner.io.table import below_title, filled
 
 # The columns that may stand beside the genes and the terms.
 OTHERS = {

@@ -40,8 +40,9 @@ def doubts(data: Dataset) -> list[str]:
         notes.append(f"All {data.row_noun} hold {quoted(everywhere)}. That tells nothing, but was kept.")
     names = pd.Series(data.items, dtype="str")
     spelling = pd.Series(pc.utf8_normalize(pa.array(names), "NFKC"), dtype="str").str.rstrip(".")
+    spelling = spelling.str.replace("’", "'")
     if alike := names[spelling.duplicated(keep=False)].groupby(spelling).agg(" / ".join).tolist():
         notes.append(
-            f"Names that differ only in a full stop or a letter's form are separate items: {quoted(alike)}."
+            f"Names that differ only in punctuation or a letter's width are separate items: {quoted(alike)}."
         )
     return notes

@@ -35,9 +35,19 @@ def below_title(head: list[list[str]]) -> int:
         return used[0]
     start = used[height]
     title = [filled(row) for row in head[:start] if any(row)]
-    below = {cell for row in head[start:] for cell in row}
-    stands_apart = all(len(row) <= MOST_TITLE_CELLS and row[0] not in below for row in title)
+    below = {part for row in head[start:] for cell in row for part in _parts(cell)}
+    stands_apart = all(len(row) <= MOST_TITLE_CELLS and below.isdisjoint(_parts(row[0])) for row in title)
     return start if stands_apart and any(READS_AS_TITLE.search(row[0]) for row in title) else used[0]
+
+
+def _parts(cell: str) -> list[str]:
+    """A cell may list the items of a basket."""
+    return filled(part.strip("[]{}'\" ") for part in re.split("[,;|]", cell))
+
+
+def _is_comment(row: list[str]) -> bool:
+    """A header may start with "# " too, but then it has more cells."""
+    return bool(row) and (row[0].startswith("!") or (row[0].startswith("# ") and not any(row[1:])))
 
 
 def header_row(sheet: Sheet) -> int:
@@ -46,7 +56,7 @@ def header_row(sheet: Sheet) -> int:
     if sheet.has_header:
         return 0
     start = below_title(head)
-    counts = [0 if row and row[0].startswith("!") else len(filled(row)) for row in head]
+    counts = [0 if _is_comment(row) else len(filled(row)) for row in head]
     full = sorted(counts[start:])[-2:][0]  # the second fullest row, in case one has a stray cell
     for number in range(start, len(head)):
         row = head[number]
@@ -86,14 +96,16 @@ def _alone_above_numbers(column: Column) -> bool:
 def ends_with_total(columns: Sequence[Column]) -> bool:
     """Whether the last line has a label of its own and then numbers, which it says or shows are sums."""
     row = [column.at(-1) for column in columns]
-    worded = [position for position, cell in enumerate(row) if re.search(r"[^\W\d]", cell)]
-    if len(worded) != 1 or any(row[: worded[0]]):
+    is_number = np.isfinite(numbers(row, "."))
+    worded = [place for place, cell in enumerate(row) if re.search(r"[^\W\d]", cell) and not is_number[place]]
+    if len(worded) != 1 or columns[worded[0]].holds(row[worded[0]]).sum() > 1:
         return False
-    label, after = row[worded[0]], columns[worded[0] + 1 :]
-    if columns[worded[0]].holds(label).sum() > 1:
-        return False
-    could_show = len(after) > 1 and len(after[0]) >= LEAST_SUMMED_LINES
-    return bool(TOTAL.fullmatch(label)) or (could_show and all(map(_ends_with_sum, after)))
+    says_so, is_first = bool(TOTAL.fullmatch(row[worded[0]])), not any(row[: worded[0]])
+    if says_so and is_first:
+        return True
+    others = [column for place, column in enumerate(columns) if row[place] and place not in worded]
+    could_show = len(others) > 1 and len(others[0]) >= LEAST_SUMMED_LINES
+    return (says_so or is_first) and could_show and all(map(_ends_with_sum, others))
 
 
 def _ends_with_sum(column: Column) -> bool:

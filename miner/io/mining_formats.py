@@ -73,6 +73,7 @@ def read_orange_table(text: Sheet) -> Sheet:
     if len(columns) != len(names):
         raise MinerError(f"{text.name} names {len(names):,} columns, but its lines have {len(columns):,}.")
     frame = pd.DataFrame(dict(enumerate(column.cells for column in columns)), dtype=object)
+    frame = frame[(frame != "").any(axis="columns")].reset_index(drop=True)
     sheet = FrameSheet(text.name, frame.set_axis(names, axis="columns"))
     padding = [""] * len(names)
     kinds = map(_orange_kind, types + padding, flags + padding)

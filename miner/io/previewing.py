@@ -49,11 +49,8 @@ def preview(source: Tabular, sheet: str | int | None = None, **keywords: Any) ->
             names = Table.of(grid, reading).positions
     with suppress(MinerError):
         reading = guess(grid, given)
-    start = (
-        (reading.first_row or 0) - 1
-        if reading.first_row
-        else reading.header_row or margins.below_title(grid.head)
-    )
+    below_header = reading.header_row or margins.below_title(grid.head)
+    start = reading.first_row - 1 if reading.first_row else below_header
     lines = {number: row for number, row in enumerate(grid.head, 1) if number > start and any(row)}
     shown = dict(list(lines.items())[:PREVIEW_LINES])
     padded = [(row + [""] * len(names))[: len(names)] for row in shown.values()]

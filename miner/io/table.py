@@ -7,7 +7,7 @@ import numpy as np
 
 from miner.engine.errors import MinerError, unknown
 from miner.io.cells import Column, Measurements
-from miner.io.margins import below_title, ends_with_total, filled, header_row, starts_with_units  # noqa: F401
+from miner.io.margins import below_title, ends_with_total, filled, starts_with_units
 from miner.io.reading import Reading
 from miner.io.sheets import Sheet
 

@@ -12,7 +12,8 @@ from miner.io.cells import Column, numbers
 from miner.io.describing import as_categories, holds_amounts, is_code_header, one_spelling, with_labels
 from miner.io.formats import Tabular, open_sheet
 from miner.io.long import median_by
-from miner.io.table import Table, header_row
+from miner.io.margins import header_row
+from miner.io.table import Table
 from miner.model.categories import levels
 from miner.model.dataset import Dataset
 

@@ -5,13 +5,14 @@ The guess goes in steps, and each leaves alone what is already decided:
 1. `shape`: is there a header, and are the lines baskets or do they have columns?
 2. `baskets`, for a basket a line: which cells before the items are ids or dates?
 3. `layout`, for columns: is the table long, one-hot or of attributes?
-4. `long` or `wide`: each column's role.
+4. `long` or `wide`: each column's role. `basket_ids` helps `long`.
 
 They weigh the evidence that `top` finds in the first row, `lines` in the first lines and `content` in a
 column's cells. Where two readings are close, a step asks the user.
 """
 
 from dataclasses import replace
+from typing import Any
 
 from miner.io.guess.baskets import guess_baskets
 from miner.io.guess.layout import guess_layout
@@ -51,4 +52,5 @@ def with_format(sheet: Sheet, given: Reading) -> Reading:
 
 
 def _for_layout(reading: Reading, layout: str) -> Reading:
-    return replace(reading, layout=layout, **dict.fromkeys(reading.unused_by(layout)))
+    cleared: dict[str, Any] = dict.fromkeys(reading.unused_by(layout))
+    return replace(reading, layout=layout, **cleared)

@@ -18,31 +18,35 @@ from miner.io.sheets import Sheet
 def guess_baskets(sheet: Sheet, reading: Reading) -> Reading:
     # Files with spaces between their items mark their comments, and have no titles.
     start = reading.header_row or (0 if sheet.separator == " " else below_title(sheet.head))
-    reading = replace(reading, first_row=reading.first_row or start + 1)
-    rows = lines.from_row(sheet, (reading.first_row or 1) - 1)
-    names = basket_columns(sheet, reading.header_row)
-    reading = with_exact_names(sheet, _with_class_as_end(reading, names), names)
+    first_row = reading.first_row or start + 1
+    rows, names = lines.from_row(sheet, first_row - 1), basket_columns(sheet, reading.header_row)
+    reading = with_exact_names(sheet, _with_class_as_end(replace(reading, first_row=first_row), names), names)
 
     taken = reading.columns_of(*ROLES)
-    others = [place for place in _columns_without_items(sheet, reading, rows) if names[place] not in taken]
-    ids = [place for place in others[:1] if _names_baskets([row[place] for row in rows if row[place:]])]
-    if reading.class_column == 0 and type(reading.class_column) is int:  # the class may be a number too
-        others = ids
+    others = [names[place] for place in _columns_without_items(sheet, reading, rows)]
+    others = [name for name in others if name not in taken]
     if reading.basket is None:
-        reading = replace(reading, basket=tuple(names[place] for place in ids))
-        others = [place for place in others if place not in ids]
+        ids = [name for name in others[:1] if _names_baskets(_cells(rows, names.index(name)))]
+        reading, others = replace(reading, basket=tuple(ids)), others[len(ids) :]
     if reading.details is None:
-        reading = replace(reading, details=tuple(names[place] for place in others))
+        class_is_first = (
+            reading.class_column == 0 and reading.class_column is not False
+        )  # and may be a number
+        reading = replace(reading, details=() if class_is_first else tuple(others))
     if reading.split is None:
-        taken = reading.columns_of(*ROLES)
-        items = [
-            filled(cell for name, cell in zip(names, row, strict=False) if name not in taken) for row in rows
-        ]
-        in_one_cell = all(len(cells) <= 1 for cells in items)
-        reading = replace(
-            reading, split=list_mark(cell for cells in items for cell in cells) if in_one_cell else ""
-        )
+        reading = replace(reading, split=_list_mark(rows, names, reading))
     return reading
+
+
+def _cells(rows: Lines, place: int) -> list[str]:
+    return [row[place] for row in rows if place < len(row)]
+
+
+def _list_mark(rows: Lines, names: list[str], reading: Reading) -> str:
+    """Where no line has a second cell of items, the first must list them for there to be any rule."""
+    taken = {names.index(name) for name in reading.columns_of(*ROLES)}
+    items = [filled(cell for place, cell in enumerate(row) if place not in taken) for row in rows]
+    return "" if any(cells[1:] for cells in items) else list_mark(cells[0] for cells in items if cells)
 
 
 def _with_class_as_end(reading: Reading, names: list[str]) -> Reading:
@@ -64,7 +68,7 @@ def _columns_without_items(sheet: Sheet, reading: Reading, rows: Lines) -> list[
         return leading
     top = Top(sheet, reading.header_row - 1)
     named = [place for place, cell in enumerate(top.header) if cell]
-    lists = [place for place in named if sure_mark([row[place] for row in rows if row[place:]])]
+    lists = [place for place in named if sure_mark(_cells(rows, place))]
     slots = top.numbered or lists or top.about_items
     if slots:  # which the other columns describe
         return sorted({*leading, *named} - set(slots))

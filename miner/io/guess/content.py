@@ -21,6 +21,7 @@ ENOUGH_LINES = 10  # in fewer, all cells may differ by chance
 MOST_FLAG_TEXTS = 20  # yes, no and gaps, in all their spellings
 LEAST_BASKET_LINES, MOST_BASKET_LINES = 1.3, 50  # on average; longer runs are days or shops
 LEAST_BASKETS = 3  # two runs of lines are as likely a sorted yes and no
+PAIR = 2  # columns: the fewest that a long table can have
 LIST_MARKS = ",;|"
 LEAST_LISTING_SHARE = 0.1  # of the different cells, for a mark to be worth trying
 LEAST_MOVING_SHARE = 0.5  # of a list's items turn up at several places in it, unlike a town and its state
@@ -84,9 +85,9 @@ def hardly_repeats(column: Column) -> bool:
     return bool(lines >= ENOUGH_LINES and len(column.distinct) - column.has("") >= NEARLY_ALL * lines)
 
 
-def run_starts(*columns: Column) -> np.ndarray:
-    """A flag per line, set where any of the columns differs from the line above."""
-    return np.logical_or.reduce([np.diff(column.codes, prepend=-1) != 0 for column in columns])
+def run_count(column: Column) -> int:
+    """How many runs of equal cells it has."""
+    return 1 + int(np.count_nonzero(np.diff(column.codes)))
 
 
 def pair_count(first: Column, second: Column) -> int:
@@ -97,7 +98,7 @@ def pair_count(first: Column, second: Column) -> int:
 def numbers_baskets(column: Column) -> bool:
     """Whether it holds ids such as 17 or #1017, each in one short run of lines."""
     top = sample(column)
-    runs = np.count_nonzero(run_starts(top))
+    runs = run_count(top)
     are_ids = all(re.search(r"\d", text) for text in top.texts) and is_whole(top) and not is_dates(top)
     are_short = LEAST_BASKET_LINES <= len(top) / runs <= MOST_BASKET_LINES
     return bool(are_ids and are_short and len(top.texts) == runs >= LEAST_BASKETS)

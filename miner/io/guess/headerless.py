@@ -4,7 +4,7 @@ import re
 
 from miner.engine.errors import MinerError, quoted
 from miner.io.guess import lines
-from miner.io.guess.content import DATE_OR_TIME, ENOUGH_LINES, MOST, NEARLY_ALL, form
+from miner.io.guess.content import DATE_OR_TIME, ENOUGH_LINES, MOST, NEARLY_ALL, PAIR, form
 from miner.io.guess.lines import Lines, share
 from miner.io.guess.question import AS_TABLE, AmbiguousLayout, Answer
 from miner.io.margins import filled
@@ -12,7 +12,6 @@ from miner.io.reading import Reading
 from miner.io.sheets import Sheet
 
 AS_BASKETS: Answer = ("Each line is a basket, and each cell an item", {"layout": "baskets", "header_row": 0})
-PAIR = 2
 
 
 def guess_layout(sheet: Sheet, rows: Lines, given: Reading) -> str:
@@ -65,7 +64,7 @@ def _ask_if_long(sheet: Sheet, rows: Lines) -> None:
             f"The first cell is the basket, and cell {place + 1} ({rows[0][place]}) an item",
             {"layout": "long", "header_row": 0, "basket": ["column 1"], "item": f"column {place + 1}"},
         )
-        for place in items[:PAIR]
+        for place in items
     ]
     if choices:
         problem = f"Every line of {sheet.name} has {width} cells, and the first repeats from line to line."

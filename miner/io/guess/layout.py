@@ -7,7 +7,7 @@ from miner.io import headers
 from miner.io.cells import Column
 from miner.io.guess import content
 from miner.io.guess.long import item_columns
-from miner.io.guess.question import AS_TABLE, AmbiguousLayout
+from miner.io.guess.question import AS_TABLE, AmbiguousLayout, Answer
 from miner.io.guess.roles import without_role
 from miner.io.guess.wide import detail_columns, id_column
 from miner.io.reading import Reading
@@ -29,7 +29,7 @@ def guess_layout(table: Table, reading: Reading) -> str:
         repeats = not any(table.columns[name].is_unique for name in reading.basket)
         if items or (repeats and not _are_counts(table, free)):
             return "long"
-    buyer_and_item = len(free) == 2 and headers.named(headers.BUYER, free)
+    buyer_and_item = len(free) == content.PAIR and headers.named(headers.BUYER, free)
     if items and (headers.named(headers.BASKET, free) or buyer_and_item):
         return "long"
 
@@ -75,7 +75,11 @@ def _has_lines_of_baskets(table: Table, names: list[str], items: list[str], has_
 
 def _ask_if_unnamed_pair(table: Table, names: list[str], items: list[str]) -> None:
     """Two columns whose headers say nothing might also be a table that is sorted by its first."""
-    if len(table.columns) == len(names) == 2 and not items and not headers.named(headers.BASKET, names):
+    if (
+        len(table.columns) == len(names) == content.PAIR
+        and not items
+        and not headers.named(headers.BASKET, names)
+    ):
         basket, item = names
         as_long = {"layout": "long", "basket": [basket], "item": item}
         raise AmbiguousLayout(
@@ -134,7 +138,7 @@ def _ask_if_mostly_counts(table: Table, names: list[str], details: list[str]) ->
     if not odd or counts <= len(rest) / 2 or len(names) < COUNTS_PER_ODD_COLUMN * len(odd) + bool(worded):
         return
     if _are_counts(table, rest):
-        choices = [
+        choices: list[Answer] = [
             ("Every column is an item, and holds its count", {"layout": "onehot"}),
             (
                 f"Each column of counts is an item, but not {quoted(odd)}",

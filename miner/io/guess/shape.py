@@ -48,7 +48,9 @@ def _check_rows(sheet: Sheet, given: Reading) -> None:
 def _likeliest_top(sheet: Sheet) -> Top:
     """A table's header is as full as its lines, but that of baskets may be a single word."""
     full = Top(sheet, margins.header_row(sheet))
-    first = Top(sheet, min(margins.below_title(sheet.head), full.number))
+    above = range(margins.below_title(sheet.head), full.number)
+    said = (number for number in above if any(row := sheet.head[number]) and not row[0].startswith("#"))
+    first = Top(sheet, next(said, full.number))
     if first == full or surely_heads_columns(full) or not heads_baskets(first):
         return full
     return full if may_be_header(full) and heads_attributes(full) else first

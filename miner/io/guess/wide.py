@@ -85,6 +85,8 @@ def _is_detail(table: Table, name: str) -> bool:
         return declared == "detail"
     if isinstance(column, Measurements):
         return False
+    if name.lower() == "grand total":  # as a pivot table calls it
+        return True
     if content.is_worded(column):
         return content.hardly_repeats(column) and not content.sure_list_mark(column)
     is_reference = bool(re.search(r"(?i:\bid|_id)$|[a-z]I[dD]$", table.headers[name]))
@@ -103,7 +105,7 @@ def _is_total(table: Table, names: list[str]) -> bool:
     has_several = np.count_nonzero(amounts[:-1], axis=0).max() > 1
     are_sparse = np.count_nonzero(amounts[:-1]) < content.NEARLY_ALL * np.size(amounts[:-1])
     adds_up = np.allclose(np.sum(amounts[:-1], axis=0), amounts[-1])
-    return names[-1].lower() == "grand total" or bool(adds_up and are_sparse and (is_named or has_several))
+    return bool(adds_up and are_sparse and (is_named or has_several))
 
 
 def _with_lists(table: Table, reading: Reading) -> Reading:
