@@ -89,7 +89,7 @@ def test_the_papers_eisen_results(tab, shared):
 
 
 def test_what_sets_a_group_apart(tab):
-    tab.open("?sample=mushroom").shows("Class = poisonous").shows("Odor=foul: 2,160 of 2,160")
+    tab.open("?analysis=mushroom").shows("Class = poisonous").shows("Odor=foul: 2,160 of 2,160")
     tab.shows("234,248 possible rules of up to 3 conditions").shows("What each condition adds")
     tab.choose("The group", "Class = edible").shows("apart: Class = edible").go("Patterns").shows(
         "Growth rate"

@@ -21,7 +21,7 @@ def test_the_report_works_offline_and_the_workbook_says_what_made_it(tab, tmp_pa
 
 def test_the_python_lines_are_copied_and_run(tab, capsys):
     tab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    tab.open("export?sample=titanic").press("Copy the lines", wait=False).shows("Copied")
+    tab.open("export?analysis=titanic").press("Copy the lines", wait=False).shows("Copied")
     exec(tab.page.evaluate("navigator.clipboard.readText()"), {})
     assert re.search(r"sex=female.*\b344\b", capsys.readouterr().out)
 

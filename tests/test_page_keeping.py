@@ -28,7 +28,7 @@ def start_work(tab, baskets):
 def test_a_reload_a_cut_connection_and_a_restart_return_to_the_work(context, own_server, baskets):
     context.add_init_script(REMEMBER_SOCKETS)
     with own_server("--server.disconnectedSessionTTL", "1") as (url, _):
-        tab = start_work(Tab(context, url).open("?sample=titanic"), baskets)
+        tab = start_work(Tab(context, url).open("?analysis=titanic"), baskets)
         context.set_offline(True)
         tab.page.evaluate("sockets.forEach(socket => socket.close())")
         tab.page.wait_for_timeout(2500)  # the server forgets the session
@@ -57,7 +57,7 @@ def test_a_second_tab_goes_its_own_way_and_a_wrong_upload_costs_one_click(tab, b
 
 
 def test_back_leaves_each_page_and_an_unknown_address_says_so(tab):
-    tab.open("?sample=titanic").press("Mr").go("Patterns").page.go_back()
+    tab.open("?analysis=titanic").press("Mr").go("Patterns").page.go_back()
     tab.settle().shows("rules from").page.go_back()
     tab.settle().shows("rules from").page.go_back()  # past the sample's own address
     assert tab.page.url == "about:blank"

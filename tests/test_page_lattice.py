@@ -29,7 +29,7 @@ def test_it_opens_on_the_findings_with_a_clicked_classs_details_beside_them(tab)
 
 @pytest.mark.parametrize("sample", ["yeast", "mushroom"])
 def test_labels_differ_and_keep_their_size(tab, sample):
-    tab.open(f"lattice?sample={sample}")
+    tab.open(f"lattice?analysis={sample}")
     for view in ("Leading findings", "Whole lattice"):
         labels = tab.press(view).plot("lattice-plot").locator(".bartext")
         drawn = labels.evaluate_all("all => all.map(text => [text.textContent, text.getCTM().a])")
@@ -53,7 +53,7 @@ def test_a_rules_lattice_opens_after_exploring_an_item(tab):
 
 
 def test_a_class_rule_is_in_its_lattice_and_its_rows_are_whole(tab, tmp_path):
-    tab.open("?sample=titanic").press("Open its lattice")
+    tab.open("?analysis=titanic").press("Open its lattice")
     expect(box(tab, "★ 344")).to_contain_text("survived = yes")
     expect(details(tab)).to_contain_text("status=")
     rows = pd.read_csv(tab.download("344 rows (CSV)", tmp_path))
@@ -70,7 +70,7 @@ def test_tables_are_sorted_over_all_their_rules(tab):
 
 
 def test_the_papers_example_and_its_files(tab, tmp_path):
-    tab.open("lattice?sample=prince").shows("Showing all 9 classes").click_on(box(tab, "A | F"))
+    tab.open("lattice?analysis=prince").shows("Showing all 9 classes").click_on(box(tab, "A | F"))
     expect(details(tab)).to_contain_text("A ⇒ C + D + E + F")
     tab.press("Negative border").shows("4 itemsets")
     assert set(pd.read_csv(tab.download("This table (CSV)", tmp_path)).itemsets) == {

@@ -27,7 +27,7 @@ def pick(tab, label, text):
 
 def test_filters_narrow_every_page_and_survive_a_reload(tab, baskets):
     weekend = baskets[baskets["date"].dt.day_of_week >= 5]
-    tab.open("?sample=journey").press("Baskets")
+    tab.open("?analysis=journey").press("Baskets")
     pick(tab, "Filter the baskets by", "date: weekend")
     pick(tab, "Filter the baskets by: values", "weekend")
     expect(tab.sidebar).to_contain_text(f"{len(weekend):,} of 25,000 baskets")
@@ -44,7 +44,7 @@ def test_filters_narrow_every_page_and_survive_a_reload(tab, baskets):
 
 
 def test_a_range_of_days_and_a_change_of_mind(tab, baskets):
-    tab.open("?sample=journey").press("Baskets")
+    tab.open("?analysis=journey").press("Baskets")
     pick(tab, "Filter the baskets by", "a range of days")
     month = tab.page.get_by_role("spinbutton", name="month, To")
     month.press_sequentially("03")

@@ -16,7 +16,7 @@ def test_it_opens_on_the_users_question_with_mr_a_click_away(tab, tmp_path):
 
 
 def test_a_stopped_comparison_marks_its_download(tab, tmp_path):
-    tab.open("thresholds?sample=mushroom").press("Mr, as in the paper").shows("24 rules instead of 98,324")
+    tab.open("thresholds?analysis=mushroom").press("Mr, as in the paper").shows("24 rules instead of 98,324")
     tab.type("Least confidence, %", 0).type("Least support, in rows", 8, wait=False)
     tab.shows("Picking the best of them").press("Stop").shows("Incomplete.")
     file = tab.download(DOWNLOAD, tmp_path)

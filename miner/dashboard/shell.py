@@ -41,18 +41,12 @@ def show(page: StreamlitPage) -> None:
 
 
 def _write_address() -> None:
-    """A reload, or a link, returns to the analysis that the address names.
+    """A reload, or a link, returns to the analysis or the untouched sample that the address names.
 
-    Streamlit empties the address on a change of page, except for widgets' values. So two hidden ones hold it.
+    Streamlit empties the address on a change of page, except for widgets' values. So a hidden one holds it.
     """
     workspace = state.tab().workspace
-    sample = (
-        ""
-        if workspace.is_kept or workspace.analysis["sample"] == FIRST_SAMPLE
-        else workspace.analysis["sample"]
-    )
-    address = {"analysis": workspace.id if workspace.is_kept else "", "sample": sample}
+    name = workspace.id if workspace.is_kept else workspace.analysis["sample"]
+    st.session_state[state.ADDRESS] = "" if name == FIRST_SAMPLE else name
     with st.container(key="address"):
-        for name, value in address.items():
-            st.session_state[name] = value
-            st.text_input(name, key=name, bind="query-params")
+        st.text_input("Address", key=state.ADDRESS, bind="query-params")

@@ -19,6 +19,8 @@ from miner.dashboard.workspaces import Workspace
 from miner.engine.errors import MinerError
 from miner.model.dataset import Dataset
 
+ADDRESS = "analysis"  # the parameter of the address
+
 
 @dataclass
 class Tab:
@@ -49,19 +51,18 @@ def begin() -> None:
     if "tab" not in st.session_state:
         first = Workspace(sample_analysis(FIRST_SAMPLE))
         st.session_state["tab"] = Tab(first, first.analysis)
-        if st.query_params:
-            _open_address()
+        if name := st.query_params.get(ADDRESS):
+            _open_address(name)
     _branch_if_changed_elsewhere()
 
 
-def _open_address() -> None:
-    name = st.query_params.get("sample") or FIRST_SAMPLE
-    if id := st.query_params.get("analysis"):
-        open_kept(id)
-    elif name in SAMPLES and not SAMPLES[name].remote:  # following a link must not start a download
-        open_sample(name)
-    else:
+def _open_address(name: str) -> None:
+    if name not in SAMPLES:
+        open_kept(name)
+    elif SAMPLES[name].remote:  # following a link must not start a download
         tab().message = "A link opens only a bundled sample. Pick this one in the Data menu.", "error"
+    else:
+        open_sample(name)
 
 
 def _branch_if_changed_elsewhere() -> None:
