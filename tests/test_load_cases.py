@@ -177,6 +177,18 @@ def test_a_sale_per_line_is_a_question_and_its_names_stay_whole():
     assert (len(data), set(data.items)) == (9, {sale[2] for sale in sales})
 
 
+def test_a_header_whose_names_are_values_too():
+    data = read(
+        as_csv([["Ann", "Bo", "winner"], *([n + 2, 9 - n, "Ann" if n > 3 else "Bo"] for n in range(8))])
+    )
+    assert "winner=Ann" in data.items
+
+
+def test_ids_that_repeat_do_not_fall_into_ranges():
+    data = load(pd.DataFrame({"ward_id": list(range(30)) * 2, "sex": ["f", "m"] * 30}))
+    assert "ward_id=7" in data.items
+
+
 def test_tables_that_were_joined_repeat_their_header():
     part = "age,town,pet / 31,Leeds,cat / 45,York,dog / 31,York,cat"
     assert rows(read(f"{part} / {part}")) == rows(read(part)) * 2

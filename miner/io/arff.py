@@ -15,6 +15,7 @@ START = re.compile(rb"(?i)(?:\s|%.*\n)*@(?:relation|attribute)\s")
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)")
 VALUE = re.compile(rf"(?:^|[,\t])\s*((?:\d+\s+)?(?:{QUOTED})|[^,\t]*)")
+SPACED_VALUE = re.compile(rf"{QUOTED}|\S+")
 CONTENT = re.compile(rf"(?:{QUOTED}|[^%])*")  # a line up to its comment
 WEIGHT = re.compile(r"(?<=.)[,\s]\s*\{\s*(\d+\.?\d*(?:[eE][-+]?\d+)?)\s*\}$")
 ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
@@ -60,7 +61,8 @@ def _without_weight(name: str, number: int, line: str) -> str:
 def _fill(row: np.ndarray, line: str) -> bool:
     """Put the line's values into `row`, and tell whether they fit."""
     if not line.startswith("{"):
-        values = VALUE.findall(line)
+        is_spaced = len(row) > 1 and "," not in line and "\t" not in line
+        values = (SPACED_VALUE if is_spaced else VALUE).findall(line)
         if len(values) == len(row):
             row[:] = [_unquoted(value) for value in values]
         return len(values) == len(row)

@@ -20,6 +20,7 @@ NO_NUMBER = BLANK | {"na", "n/a", "nan", "null", "none", "-", "–", "."}
 SPREADSHEET_ERROR = r"#[A-Z#]"  # how #N/A, #DIV/0! and ##### start
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]")
 SAMPLE_LINES = 1000  # where a habit of the whole column shows in its first lines
+LEAST_DECIMALS = 50  # with more different ones in its first lines, a column holds `Measurements`
 NUMBERS_PER_STRAY_WORD = 2  # with more numbers than this for each word, a column still holds numbers
 
 

@@ -16,14 +16,13 @@ import pyarrow.csv
 
 from miner.engine.errors import MinerError
 from miner.io import limits
-from miner.io.cells import Column, Measurements
+from miner.io.cells import LEAST_DECIMALS, Column, Measurements
 from miner.io.files import UnclearText
 from miner.io.items import BRACKETED
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 SAMPLE_LINES = 300
 SPACED_LINES_PER_OTHER = 10  # in a .dat file, a stray comma in one line of so many does not separate
-LEAST_DECIMALS = 50  # different ones in those lines make a column of measurements
 GAPS = ["", "?", "-", "NA", "N/A", "#N/A", "null", "NULL"]  # among measurements
 BLOCK_BYTES = 8 * limits.MB  # Arrow reads this much at a time, and no row may be longer
 

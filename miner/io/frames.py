@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from miner.engine.errors import MinerError
 from miner.io import limits
-from miner.io.cells import Column, clean
+from miner.io.cells import LEAST_DECIMALS, SAMPLE_LINES, Column, Measurements, clean
 from miner.io.files import File
 from miner.io.sheets import HEAD_ROWS, Declared, Sheet
 
@@ -42,7 +42,12 @@ class FrameSheet(Sheet):
     def _read_columns(self, start: int) -> list[Column]:
         if not start:  # the header is to be read as data
             return super()._read_columns(start)
-        columns = [Column(column.codes, column.distinct, self.decimal) for column in self._cells]
+        columns = [
+            column
+            if isinstance(column, Measurements)
+            else Column(column.codes, column.distinct, self.decimal)
+            for column in self._cells
+        ]
         return columns if start == 1 else [column.take(slice(start - 1, None)) for column in columns]
 
 
@@ -83,6 +88,8 @@ def _kind(values: pd.Series) -> Declared | None:
 
 
 def _column(values: pd.Series, kind: Declared | None) -> Column:
+    if values.dtype == np.float64 and (values.iloc[:SAMPLE_LINES].mod(1).nunique()) > LEAST_DECIMALS:
+        return Measurements(values.to_numpy(copy=True))
     if kind in ("list", "detail"):
         values = pd.Series([_as_text(cell, kind) for cell in values], dtype=object)
     codes, cells = pd.factorize(values, use_na_sentinel=False)

@@ -10,13 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 PLAIN = {".": r"-?\d+(\.\d+)?([eE][-+]?\d+)?", ",": r"-?\d+(,\d+)?([eE][-+]?\d+)?"}
-AROUND = r"[^\pL\d:/]*"  # signs, brackets and currencies
-DRESSED = rf"{AROUND}\pN[^\pL:/]*([eE][-+]?\d+)?( \pL{{1,8}}\.?)?|[-+]?(?i:inf(inity)?)"
+AROUND = r"[^A-Za-z\d:/]*"  # signs, brackets and currencies
+DRESSED = rf"{AROUND}[\d\x{{ff10}}-\x{{ff19}}][^A-Za-z:/]*([eE][-+]?\d+)?( \D+)?|[-+]?(?i:inf(inity)?)"
 SIGNED = re.compile(r"(?P<before>[-+(]?)(?P<digits>[\d.,]*\d\.?(?:[eE][-+]?\d+)?)(?P<after>[-)]?)")
 UNIT = re.compile(r"(?<=\d) [^\W\d]{1,8}\.?$")
 # Numbers that can be read in one way only, unlike 1,234 and 1.234.
 SURELY = {
-    mark: rf"{AROUND}([\d ']*\d\{mark}(\d\d?|\d{{4,}})|0\{mark}\d+|\d+(\{other}\d{{3}})+[.,]\d+)\D{{0,9}}"
+    mark: rf"{AROUND}([\d ']*\d\{mark}(\d\d?|\d{{4,}})|0\{mark}\d+|\d+(\{other}\d{{3}})+[.,]\d+)[^\d.,:/]*"
     for mark, other in (".,", ",.")
 }
 

@@ -17,6 +17,7 @@ from miner.io.sheets import Sheet
 NUMBERED = re.compile(r"(?i)(?:item|product|article|col(?:umn)?|v|x|)[ _.]?(\d{1,6})")  # Item 1, V1 or just 1
 ABOUT_ITEMS = re.compile(rf"(?i)\b{headers.PRODUCT}(\b|[_\d])")
 WHOLE_BASKET = (*headers.ITEM[:2], f"{headers.ORDER}s?|itemsets?|warenkorb")
+LEAST_FIGURES = 5  # in a column, to outweigh a header's word that turns up as a value too
 MOST_OVERLONG_SHARE = 0.05  # of a table's lines, which stray separators make longer than the header
 LEAST_FULL_SHARE = 0.6  # of a table's lines fill every column; few baskets are the longest
 
@@ -137,18 +138,21 @@ def may_be_header(top: Top) -> bool:
         return False
     above = {line[0] for line in top.sheet.head[below_title(top.sheet.head) : top.number] if line}
     recurs = share([name in top.cells for name in top.names]) > FEW or not above.isdisjoint(top.cells)
-    is_a_common_line = top.header in top.body and not _stands_over_figures(top)
+    recurs = recurs or top.header in top.body
     are_numbers = not np.isnan(numbers(top.names)).any() and not top.numbered
     first = top.header[0]
     starts_like_data = has_digit(first) and form(first) == form(top.body[0][0]) and top.leading > 0
     is_short = share([any(line[len(top.header) + 1 :]) for line in top.body]) > MOST_OVERLONG_SHARE
-    return not (recurs or is_a_common_line or are_numbers or starts_like_data or is_short)
+    return not (are_numbers or starts_like_data or is_short) and (not recurs or _stands_over_figures(top))
 
 
 def _stands_over_figures(top: Top) -> bool:
-    """Whether a column has digits in every line but those that repeat the row."""
-    columns = zip(top.header, *(line for line in top.body if line != top.header), strict=False)
-    return any(cells and not has_digit(name) and all(map(has_digit, cells)) for name, *cells in columns)
+    """Whether a word stands over a column that has digits in every line, which no basket's item would."""
+    data = [line for line in top.body if line != top.header]
+    if len(data) < LEAST_FIGURES or any(len(line) != len(top.header) for line in data):
+        return False
+    columns = zip(top.header, *data, strict=True)
+    return any(name and not has_digit(name) and all(map(has_digit, cells)) for name, *cells in columns)
 
 
 def heads_attributes(top: Top) -> bool:

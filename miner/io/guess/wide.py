@@ -14,6 +14,9 @@ from miner.io.margins import TOTAL
 from miner.io.reading import Reading
 from miner.io.table import Table
 
+REFERENCE = re.compile(
+    r"(?i:(\b|_)(id|code|zip|sku|upc|ean))$|[a-z](I[dD]|Code)$"
+)  # whose numbers measure nothing
 MOST_CODES = 10  # more different whole numbers than this are a measurement
 LEAST_NUMBERED_LINES = 5  # in fewer, 1, 2, 3 may be counts
 
@@ -33,7 +36,11 @@ def guess_wide(table: Table, reading: Reading) -> Reading:
         reading = replace(reading, flags=tuple(flags))
     if reading.ranged is None:
         undeclared = [name for name in without_role(table, reading) if name not in table.sheet.declared]
-        measured = [name for name in undeclared if _is_measurement(table.columns[name], reading.ranges)]
+        measured = [
+            name
+            for name in undeclared
+            if not REFERENCE.search(name) and _is_measurement(table.columns[name], reading.ranges)
+        ]
         reading = replace(reading, ranged=tuple(measured))
     return reading
 
@@ -53,11 +60,7 @@ def id_column(table: Table, names: list[str]) -> str | None:
         top = content.sample(table.columns[name])
         if name == names[0] and len(top) >= LEAST_NUMBERED_LINES and _numbers_lines(top):
             return name
-        if (
-            not top.words.all()
-            or table.sheet.declared.get(name) in ("list", "detail")
-            or content.sure_list_mark(top)
-        ):
+        if not top.words.all() or name in table.sheet.declared or content.sure_list_mark(top):
             continue
         are_codes = len(top) > 2 and len(set(map(content.form, top.texts))) == 1
         others = (table.columns[other] for other in names if other != name)
@@ -81,7 +84,7 @@ def detail_columns(table: Table, names: list[str]) -> list[str]:
 
 def _is_detail(table: Table, name: str) -> bool:
     column = table.columns[name]
-    if declared := table.sheet.declared.get(name):
+    if (declared := table.sheet.declared.get(name)) in ("detail", "list"):
         return declared == "detail"
     if isinstance(column, Measurements):
         return False
@@ -89,7 +92,7 @@ def _is_detail(table: Table, name: str) -> bool:
         return True
     if content.is_worded(column):
         return content.hardly_repeats(column) and not content.sure_list_mark(column)
-    is_reference = bool(re.search(r"(?i:\bid|_id)$|[a-z]I[dD]$", table.headers[name]))
+    is_reference = bool(REFERENCE.search(name))
     return (is_reference or content.has_leading_zeros(column)) and content.hardly_repeats(column)
 
 
