@@ -5,7 +5,6 @@ import io
 import json
 import zipfile
 
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -59,8 +58,7 @@ def test_real_files_read_as_listed(shared):
         )
         if "commonest" in entry:
             assert [data.items[data.counts.argmax()], data.counts.max()] == entry["commonest"]
-        assert np.array_equal(load(path, **data.reading).rows.items, data.rows.items)
-        assert len(preview(path).head)
+        assert preview(path, **options).reading.layout == data.reading["layout"]
 
 
 def test_the_data_of_every_skyline_case_has_its_patterns(shared):

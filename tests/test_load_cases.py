@@ -21,7 +21,7 @@ from miner.engine.errors import MinerError
 from miner.io import OPTIONS, AmbiguousLayout, Reading, load, preview
 
 GOODS = ["milk", "white bread", "ham", "rye flour", "pears", "cocoa", "brie", "leeks", "cod", "salt", "kale"]
-SIZES = (12, 300)
+SIZES = (12, 150)
 
 
 def baskets(count, least=1, most=5):

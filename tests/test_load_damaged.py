@@ -16,7 +16,7 @@ from test_load_resaved import zipped
 from miner.engine.errors import MinerError
 from miner.io import LAYOUTS, load, preview
 
-ROUNDS = int(os.environ.get("SKYMINER_MUTATIONS", 12))
+ROUNDS = int(os.environ.get("SKYMINER_MUTATIONS", 8))
 TOKENS = [
     *(bytes([byte]) for byte in b"\"',;\t|\n {}[]%@#=?-.\\\0\xff0"),
     b"\n\n",

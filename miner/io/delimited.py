@@ -24,7 +24,6 @@ SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": 
 SAMPLE_LINES = 300
 SPACED_LINES_PER_OTHER = 10  # in a .dat file, a stray comma in one line of so many does not separate
 GAPS = ["", "?", "-", "NA", "N/A", "#N/A", "null", "NULL"]  # among measurements
-BLOCK_BYTES = 8 * limits.MB  # Arrow reads this much at a time, and no row may be longer
 
 
 def likeliest_separator(lines: Iterable[str], suffix: str) -> str:
@@ -109,9 +108,12 @@ def columns(
     def parsed(is_tidy: bool) -> list[pa.ChunkedArray]:
         """Only one thread can tell where an uneven row stood, and only text can hold a word among numbers."""
         types = {str(i): pa.float64() if is_tidy and i in measured else pa.string() for i in range(width)}
+        block = limits.MB * (
+            1 if is_tidy else limits.MOST_LINE_MB
+        )  # small ones are quicker, but must hold a row
         return pyarrow.csv.read_csv(
             pa.BufferReader(body),
-            pyarrow.csv.ReadOptions(column_names=list(types), block_size=BLOCK_BYTES, use_threads=is_tidy),
+            pyarrow.csv.ReadOptions(column_names=list(types), block_size=block, use_threads=is_tidy),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=has_quotes,

@@ -123,7 +123,8 @@ def gapped_share(lines: Lines) -> float:
 def hold_items(lines: Lines) -> bool:
     """Whether the lines surely are baskets: words that turn up in any column, once a line, with no gaps."""
     cells = [cell for line in lines for cell in filled(line)]
-    if len(_words(cells)) < NEARLY_ALL * len(cells):
+    words = set(_words(list(set(cells))))
+    if share([cell in words for cell in cells]) < NEARLY_ALL:
         return False
     is_packed = gapped_share(lines) <= FEW and doubled_share(lines) <= MOST_DOUBLED_SHARE
     return is_packed and moving_share(lines) > MOST

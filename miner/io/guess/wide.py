@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -47,27 +48,28 @@ def guess_wide(table: Table, reading: Reading) -> Reading:
 
 def id_column(table: Table, names: list[str]) -> str | None:
     """The column that names the rows. Its cells all differ, and it says so or could be nothing else."""
-    if len(names) < 2:
-        return None
-    unique = [
-        name for name in names if table.columns[name].is_unique and not content.is_flags(table.columns[name])
-    ]
-    unique = [name for name in unique if content.is_whole(content.sample(table.columns[name]))]
-    for name in unique:
-        if headers.is_id(table.headers[name]):
-            return name
-    for name in unique:
-        top = content.sample(table.columns[name])
-        if name == names[0] and len(top) >= LEAST_NUMBERED_LINES and _numbers_lines(top):
-            return name
-        if not top.words.all() or name in table.sheet.declared or content.sure_list_mark(top):
-            continue
-        are_codes = len(top) > 2 and len(set(map(content.form, top.texts))) == 1
-        others = (table.columns[other] for other in names if other != name)
-        beside_counts = all(content.is_flags(other) or not content.is_worded(other) for other in others)
-        if len(top) >= content.ENOUGH_LINES or are_codes or beside_counts:
-            return name
-    return None
+    unique = [name for name in names if names[1:] and _could_name_rows(table.columns[name])]
+    saying_so = (name for name in unique if headers.is_id(table.headers[name]))
+    showing_so = (name for name in unique if _shows_as_id(table, name, names))
+    return next(chain(saying_so, showing_so), None)
+
+
+def _could_name_rows(column: Column) -> bool:
+    return column.is_unique and not content.is_flags(column) and content.is_whole(content.sample(column))
+
+
+def _shows_as_id(table: Table, name: str, names: list[str]) -> bool:
+    top = content.sample(table.columns[name])
+    if not top.words.all():
+        return name == names[0] and len(top) >= LEAST_NUMBERED_LINES and _numbers_lines(top)
+    if name in table.sheet.declared or content.sure_list_mark(top):
+        return False
+    if len(top) >= content.ENOUGH_LINES:
+        return True
+    # A few words may differ by chance, unless they are numbered or are the only words in the table.
+    are_numbered = len(top) >= content.LEAST_BASKETS and len(set(map(content.form, top.texts))) == 1
+    others = (table.columns[other] for other in names if other != name)
+    return are_numbered or all(content.is_flags(other) or not content.is_worded(other) for other in others)
 
 
 def _numbers_lines(column: Column) -> bool:
