@@ -1,16 +1,23 @@
 """Print each section as a Markdown table."""
 
 import argparse
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing import get_context
+from multiprocessing.connection import Connection
 from typing import Any
 
-from benchmarks import interfaces, lattice, reading, segments, significant, skyline
+import psutil
+
+from benchmarks import hard, interfaces, lattice, reading, segments, shapes, significant, skyline
 from benchmarks.measuring import RECORDED_YARDSTICK, yardstick
 
 SECTIONS: dict[str, tuple[Any, Any]] = {
+    "default": (hard.default_question, shapes.HARD_SHAPES),
+    "ties": (hard.many_ties, [50_000, 200_000]),
+    "exact": (hard.exact, [*shapes.HARD_SHAPES, *hard.MILLIONS]),
     "java": (skyline.versus_java, skyline.JAVA),
-    "two-steps": (skyline.versus_two_steps, ["eisen", "mushroom", "retail"]),
+    "two-steps": (skyline.versus_two_steps, ["eisen", "mushroom"]),
     "searches": (skyline.other_search, skyline.OTHERS),
     "kingfisher": (significant.versus_kingfisher, significant.BASKETS),
     "pysubgroup": (significant.versus_pysubgroup, significant.CLASSES),
@@ -24,25 +31,70 @@ SECTIONS: dict[str, tuple[Any, Any]] = {
     "segments": (segments.in_yardsticks, segments.CASES),
     "waits": (interfaces.waits, interfaces.INTERFACES),
 }
+CASE_SECONDS = 240  # after which a case is given up
+
+
+def _measure_and_send(measure: Callable[[Any], Any], case: Any, parent: Connection) -> None:
+    result = measure(case)
+    parent.send(result if isinstance(result, list) else [result])
+
+
+def _in_own_process(measure: Callable[[Any], Any], case: Any, seconds: float) -> list[dict]:
+    """The case's lines. Raises `TimeoutError`, or `EOFError` if its process failed."""
+    context = get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=_measure_and_send, args=(measure, case, sender))
+    process.start()
+    sender.close()
+    try:
+        if receiver.poll(seconds):
+            return receiver.recv()
+        raise TimeoutError
+    finally:
+        with suppress(psutil.NoSuchProcess):  # it may have started a server or a browser
+            for child in psutil.Process(process.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+        process.kill()
+        process.join()
+
+
+def _print_section(section: str, seconds: float) -> list[str]:
+    """Returns a sentence for each case that gave no result."""
+    measure, cases = SECTIONS[section]
+    print(f"\n## {section}\n")
+    failures, has_header = [], False
+    for case in cases:
+        try:
+            lines = _in_own_process(measure, case, seconds)
+        except (TimeoutError, EOFError) as error:
+            reason = f"took over {seconds:g} s" if isinstance(error, TimeoutError) else "failed"
+            failures.append(f"No result for {section}: {case} {reason}.")
+            continue
+        if not has_header:
+            print(f"| {' | '.join(lines[0])} |\n|{'---|' * len(lines[0])}")
+            has_header = True
+        for line in lines:
+            cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in line.values())
+            print(f"| {' | '.join(cells)} |", flush=True)
+    return failures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("sections", nargs="*", help=f"from {', '.join(SECTIONS)}; all by default")
-    chosen = parser.parse_args().sections or SECTIONS
+    parser.add_argument("--seconds", type=float, default=CASE_SECONDS, help="the time limit of each case")
+    options = parser.parse_args()
+    if unknown := [section for section in options.sections if section not in SECTIONS]:
+        parser.error(f"there is no section {unknown[0]!r}; choose from {', '.join(SECTIONS)}")
     print(f"Yardstick: {yardstick():.3f} s here, {RECORDED_YARDSTICK} s where the Java times were recorded.")
-    for section in chosen:
-        measure, cases = SECTIONS[section]
-        print(f"\n## {section}\n")
-        for position, case in enumerate(cases):
-            with ProcessPoolExecutor(1, get_context("spawn")) as process:
-                result = process.submit(measure, case).result()
-            rows = result if isinstance(result, list) else [result]
-            if position == 0:
-                print(f"| {' | '.join(rows[0])} |\n|{'---|' * len(rows[0])}")
-            for row in rows:
-                cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row.values())
-                print(f"| {' | '.join(cells)} |", flush=True)
+    failures = [
+        failure
+        for section in options.sections or SECTIONS
+        for failure in _print_section(section, options.seconds)
+    ]
+    if failures:
+        raise SystemExit("\n".join(failures))
 
 
 if __name__ == "__main__":

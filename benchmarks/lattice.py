@@ -41,7 +41,7 @@ def versus_pyfim(name: str) -> dict:
         peer += seconds
     sizes = {"classes": f"{len(lattice):,}", "edges": f"{len(lattice.edges):,}"}
     times = {"Skyminer, s": ours, "pyfim, s": peer}
-    return {"data": f"{name} at {support:,}", **sizes, **times, **against(peer / ours, 1), "peak MB": peak}
+    return {"data": f"{name} at {support:,}", **sizes, **times, **against(peer / ours, 1.5), "peak MB": peak}
 
 
 def worst_case(n: int) -> dict:

@@ -55,6 +55,12 @@ def verify(right: object, what: str) -> None:
         raise SystemExit(f"Wrong result: {what}. No time is reported.")
 
 
+def verify_counts(sky: miner.Skyline, what: str) -> None:
+    """Where there is no reference result, the first patterns are at least counted again."""
+    frame = sky.head(200).to_frame()
+    verify([sky.data.cover(items).count() for items in frame.itemsets] == frame["count"].tolist(), what)
+
+
 def against(ratio: float, target: float, at_most: bool = False) -> dict[str, str]:
     met = ratio <= target if at_most else ratio >= target
     shown = f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.2g}" if ratio < 10 else f"{ratio:.1f}"

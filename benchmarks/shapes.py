@@ -71,9 +71,9 @@ def groceries_with_long_baskets(baskets: int = 100, length: int = 100) -> miner.
     return miner.Dataset.from_transactions([*groceries.transactions(), *orders])
 
 
-def flat_baskets(baskets: int = 1_000_000) -> miner.Dataset:
+def flat_baskets(baskets: int = 1_000_000, companions: bool = False) -> miner.Dataset:
     """Baskets with no runaway best sellers: an item's weight is 1 / (rank + 8)."""
-    return synthetic.retail_like(baskets, flatness=8)
+    return synthetic.retail_like(baskets, flatness=8, companions=companions)
 
 
 def unique_text(rows: int = 200_000) -> miner.Dataset:

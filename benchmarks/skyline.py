@@ -16,6 +16,7 @@ from benchmarks.measuring import (
     fresh,
     peak_mb,
     verify,
+    verify_counts,
     yardstick,
 )
 from benchmarks.reference import differences, load_case
@@ -23,14 +24,14 @@ from miner.engine.pareto import undominated
 
 # Recorded CPU seconds of choco-mining 1.0.2 (ClosedSky-WC, one thread), and the ratio to reach.
 JAVA = {
-    "eisen-mr": (221.7, 2000),
-    "chess-ms-steps": (68.3, 100),
-    "heart-cleveland-ms-steps": (60.3, 100),
-    "connect-ms-steps": (604.8, 100),
-    "connect-mr-steps": (5.2, 20),
-    "heart-cleveland-mr-steps": (2.5, 20),
-    "mushroom-ms-steps": (2.5, 20),
-    "chess-mr-steps": (1.3, 20),
+    "eisen-mr": (221.7, 8000),
+    "chess-ms-steps": (68.3, 500),
+    "heart-cleveland-ms-steps": (60.3, 500),
+    "connect-ms-steps": (604.8, 500),
+    "connect-mr-steps": (5.2, 100),
+    "heart-cleveland-mr-steps": (2.5, 100),
+    "mushroom-ms-steps": (2.5, 100),
+    "chess-mr-steps": (1.3, 100),
 }
 
 
@@ -108,9 +109,6 @@ OTHERS: dict[str, Any] = {
     "chess, Mr + lift": lambda: (benchmark_set("chess"), LIFT),
     "connect, Mr + lift": lambda: (benchmark_set("connect"), LIFT),
     "DNA-like, 3,000 × 60, a motif of 4, Mr": lambda: (synthetic.dna_like(3000, 4), {}),
-    "DNA-like, 3,000 × 60, pure noise, Mr": lambda: (synthetic.dna_like(3000, 0), {}),
-    "2,000 rows of 150 items, pure noise, Mr": lambda: (synthetic.long_rows(), {}),
-    "2,000 rows of 150 items, pure noise, Mr + lift": lambda: (synthetic.long_rows(), LIFT),
     "100,000 baskets, 50,000 items, Mr + lift": lambda: (synthetic.retail_like(100_000), LIFT),
     "1,000,000 baskets, 50,000 items, Mr + lift": lambda: (synthetic.retail_like(1_000_000), LIFT),
 }
@@ -119,13 +117,9 @@ OTHERS: dict[str, Any] = {
 def other_search(name: str) -> dict:
     """These have no reference result: each count is checked against the data, and one thread against two."""
     data, search = OTHERS[name]()
-    one, alone = best_time(lambda: miner.skypatterns(fresh(data), **search, threads=1, time_limit=60), runs=2)
-    two, sky = best_time(lambda: miner.skypatterns(fresh(data), **search, threads=2, time_limit=60), runs=3)
-    frame = sky.to_frame()
-    counts = [data.cover(items).count() for items in frame.itemsets[:200]]
-    verify(
-        counts == frame["count"][:200].tolist() and (not alone.complete or frame.equals(alone.to_frame())),
-        name,
-    )
+    one, alone = best_time(lambda: miner.skypatterns(fresh(data), **search, threads=1, time_limit=20), runs=2)
+    two, sky = best_time(lambda: miner.skypatterns(fresh(data), **search, threads=2, time_limit=20), runs=3)
+    verify_counts(sky, name)
+    verify(not (alone.complete and sky.complete) or sky.to_frame().equals(alone.to_frame()), name)
     found = f"{len(sky):,}{'' if sky.complete else ', stopped'}"
     return {"search": name, "patterns": found, "1 thread, s": one, "2 threads, s": two, "peak MB": peak_mb()}

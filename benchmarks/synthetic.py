@@ -9,13 +9,15 @@ def from_pairs(row: np.ndarray, item: np.ndarray) -> miner.Dataset:
     return miner.Dataset.from_pairs(row, item, int(row.max()) + 1, [f"p{i}" for i in range(item.max() + 1)])
 
 
-def retail_like(baskets: int, items: int = 50_000, flatness: int = 0) -> miner.Dataset:
-    """About ten items a basket, with Zipf's skew, and some that bring a companion."""
+def retail_like(
+    baskets: int, items: int = 50_000, flatness: int = 0, companions: bool = True
+) -> miner.Dataset:
+    """About ten items a basket, with weights 1 / (rank + flatness). Some may bring a companion."""
     rng = np.random.default_rng(0)
     row = np.repeat(np.arange(baskets, dtype=np.int32), rng.geometric(1 / 10.3, baskets))
     weights = 1 / (np.arange(1, items + 1) + flatness)
     item = rng.choice(items, len(row), p=weights / weights.sum()).astype(np.int32)
-    accompanied = (item % 7 == 6) & (rng.random(len(row)) < 0.5)
+    accompanied = companions & (item % 7 == 6) & (rng.random(len(row)) < 0.5)
     return from_pairs(np.concatenate([row, row[accompanied]]), np.concatenate([item, item[accompanied] - 1]))
 
 
