@@ -24,6 +24,15 @@ def words_for(bits: Any) -> Any:
 def blank_matrix(lines: int, words: int) -> np.ndarray:
     """Zeroed bitarray memory seen as lines of words, starting on a cache line."""
     memory = np.asarray(zeros(64 * (lines * words + BLOCK), "little"), copy=False).view(np.uint64)
+    return _aligned(memory, lines, words)
+
+
+def scratch_matrix(lines: int, words: int) -> np.ndarray:
+    """The same, but not zeroed, so that the lines which are never written take no memory."""
+    return _aligned(np.empty(lines * words + BLOCK, np.uint64), lines, words)
+
+
+def _aligned(memory: np.ndarray, lines: int, words: int) -> np.ndarray:
     start = -memory.ctypes.data % 64 // 8
     return memory[start : start + lines * words].reshape(lines, words)
 

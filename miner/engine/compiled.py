@@ -9,11 +9,10 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
-from numba.core.types import unliteral
 
 from miner.engine.cache import KernelCache
+from miner.engine.pipelines import KernelCompiler, SearchCompiler, StepCompiler
+from miner.engine.references import as_passed
 
 T = TypeVar("T")
 COMPILING = "Compiling the engine for this computer. This happens once, and takes up to a minute."
@@ -50,29 +49,6 @@ def _kernel_compiler(**options: Any) -> Callable[[Callable[..., Any]], Any]:
     return decorate
 
 
-class _StepLibrary(JITCodeLibrary):
-    """A step's code, kept only to be linked into kernels.
-
-    numba would optimise each step with all that it calls, and make machine code that never runs.
-    """
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _StepCompiler(Compiler):
-    def compile_extra(self, function: Callable[..., Any]) -> Any:
-        context = self.state.targetctx
-        self.state.library = _StepLibrary(context.codegen(), function.__qualname__)
-        self.state.targetctx = context.subtarget()
-        # numba files each compiled function under a built-in callable of its own. This one is never called.
-        self.state.targetctx.get_executable = lambda *_: [].clear
-        return super().compile_extra(function)
-
-
 def step(function: Callable[..., Any]) -> Any:
     """A part of a kernel: it allocates nothing, is inlined, and is never called from Python."""
     compiled = numba.njit(
@@ -81,18 +57,19 @@ def step(function: Callable[..., Any]) -> Any:
         forceinline=True,
         no_cpython_wrapper=True,
         no_cfunc_wrapper=True,
-        pipeline_class=_StepCompiler,
+        pipeline_class=StepCompiler,
     )(function)
-    # Otherwise numba compiles it once more for each constant that it is called with.
     template = compiled.get_call_template
-    compiled.get_call_template = lambda types, named: template(tuple(map(unliteral, types)), named)
+    compiled.get_call_template = lambda types, named: template(tuple(map(as_passed, types)), named)
     return compiled
 
 
 # Called from Python. Cached on disk, and free of the interpreter's lock.
-kernel = _kernel_compiler()
+kernel = _kernel_compiler(pipeline_class=KernelCompiler)
 # The same, for code that allocates nothing. Skipping reference counts makes tuples of arrays free to pass.
-lean_kernel = _kernel_compiler(_nrt=False)
+lean_kernel = _kernel_compiler(pipeline_class=KernelCompiler, _nrt=False)
+# The same, for a large kernel of many short loops.
+search_kernel = _kernel_compiler(pipeline_class=SearchCompiler, _nrt=False)
 # A step that returns a slice, which numba allows only if it is pasted into its caller.
 view: Callable[[Callable[..., Any]], Any] = numba.njit(error_model="numpy", inline="always")
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from miner.engine.blocks import blank_matrix, cover_matrix, intersect, is_subset, words_for
+from miner.engine.blocks import BLOCK_BITS, blank_matrix, cover_matrix, intersect, is_subset, words_for
 from miner.engine.compiled import grown, kernel, lean_kernel, step, view
 from miner.engine.control import EFFORT, Control
 from miner.engine.intrinsics import BLOCK, count_common, lowest_bit
@@ -112,14 +112,29 @@ def items_of(covers: Covers, row: int) -> np.ndarray:
 
 
 @step
+def _list_blocks(covers: Covers, item: int, blocks: np.ndarray) -> int:
+    """List the blocks that hold a row of the item, and return their number."""
+    size = 0
+    for row in covers.column_rows[covers.column_offsets[item] : covers.column_offsets[item + 1]]:
+        start = row // BLOCK_BITS * BLOCK
+        if size == 0 or blocks[size - 1] != start:
+            blocks[size] = start
+            size += 1
+    return size
+
+
+@step
 def seek(covers: Covers, prefixes: Prefixes, itemset: np.ndarray) -> None:
     """Make `prefixes.covers[len(itemset)]` the itemset's cover."""
     for length in range(len(itemset)):
         if prefixes.items[length] != itemset[length]:
             prefixes.items[length], prefixes.items[length + 1] = itemset[length], -1
+            blocks = blocks_at(prefixes, length)
+            if length == 0 and covers.line_of[itemset[0]] < 0:  # a rare item's few rows tell where to look
+                blocks = prefixes.blocks[1, : _list_blocks(covers, itemset[0], prefixes.blocks[1])]
             prefixes.sizes[length + 1] = intersect(
                 prefixes.covers[length],
-                blocks_at(prefixes, length),
+                blocks,
                 line(covers, prefixes, itemset[length]),
                 prefixes.covers[length + 1],
                 prefixes.blocks[length + 1],

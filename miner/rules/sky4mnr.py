@@ -54,7 +54,7 @@ def sky_rules(
     data = sky.data
     patterns = sky.patterns if antecedent is None else sky.patterns.only(data.mask(antecedent))
     barred = np.zeros(len(data.items), bool) if consequent is None else ~data.mask(consequent)
-    closed = closures(data, sky.patterns, Control(threads=threads))
+    closed = _closures(sky, threads)
     lengths, barred_counts = closed.lengths, closed.count(barred)
 
     def keep(generators: Itemsets, counts: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -83,7 +83,7 @@ def class_rules(
     check_kind("sky", sky, Skyline, "the result of miner.skypatterns")
     if sky.target is None:
         raise MinerError("Class rules need a class to predict. Give skypatterns a target.")
-    closed = closures(sky.data, sky.patterns, Control(threads=threads))
+    closed = _closures(sky, threads)
     in_class = np.repeat(sky.inside > 0, sky.patterns.lengths)
     patterns = Itemsets.from_lengths(sky.patterns.lengths * (sky.inside > 0), sky.patterns.items[in_class])
     patterns = patterns if antecedent is None else patterns.only(sky.data.mask(antecedent))
@@ -100,6 +100,14 @@ def class_rules(
         generator_counts=supports(classed_rows(sky.data), rules.generators),
         target=sky.target,
         allowed_left=_allowed(sky.data, antecedent),
+    )
+
+
+def _closures(sky: Skyline, threads: int | None) -> Itemsets:
+    patterns = sky.patterns
+    rarest_first = np.lexsort((sky.data.counts[patterns.items], patterns.owners))
+    return closures(
+        sky.data, Itemsets(patterns.offsets, patterns.items[rarest_first]), Control(threads=threads)
     )
 
 

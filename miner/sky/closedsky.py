@@ -3,10 +3,10 @@
 A node is a pattern x⁺ with its free items, most frequent first. Branch j adds free item j, keeps the
 ones before it free and puts the ones after it in x⁻, so each pattern is reached once, from its rarest
 item. The branches of the empty pattern are the *roots*. Threads claim roots; when none is left they
-join each other's, and claim branches of those.
+join each other's, and claim branches of those. `stages.py` decides when it runs, and on which roots.
 """
 
-from miner.engine.compiled import copy_into, lean_kernel, step
+from miner.engine.compiled import copy_into, search_kernel, step
 from miner.engine.intrinsics import fetch_add
 from miner.engine.pareto import Archive
 from miner.sky.bound import is_hopeless, least_useful_support
@@ -17,7 +17,7 @@ from miner.sky.scoring import S2, add_item
 from miner.sky.state import CLAIM_LINES, Path, Problem
 
 
-@lean_kernel
+@search_kernel
 def search(problem: Problem, path: Path, archive: Archive, finds: Finds, thread: int) -> bool:
     """Search until the effort is spent or an array is full. Returns True when nothing is left to do."""
     cursor = path.cursor[0]

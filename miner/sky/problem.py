@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from miner.engine.blocks import blank_matrix, cover_matrix, words_for
+from miner.engine.blocks import blank_matrix, cover_matrix, scratch_matrix, words_for
 from miner.engine.compiled import kernel
 from miner.engine.intrinsics import BLOCK
 from miner.model.dataset import Dataset
@@ -54,7 +54,7 @@ class Layout:
             covers=blank_matrix(levels, self.words),
             blocks=np.zeros((levels, self.words // BLOCK + 1), np.int32),
             weights=np.empty((WEIGHED_LEVELS, 64 * self.words), np.int32),
-            matrix=np.empty(self.projection_words, np.uint64) if problem.projected else self.matrix.ravel(),
+            matrix=(scratch_matrix(1, self.projection_words) if problem.projected else self.matrix).ravel(),
             line_of=np.arange(items),
             row_of=np.empty(64 * self.words, np.int32),
             counter=new_counter(items),

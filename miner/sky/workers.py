@@ -41,6 +41,8 @@ class Team:
         new_search: makes the search for the thread of this number.
         done: tells the share of the whole work that is finished.
         """
+        if self.workers and self.control.halted:  # only the first stage runs a moment whatever happens
+            return False
         news: list[tuple[Worker, np.ndarray]] = []
         self.workers = [Worker(self, news) for _ in range(self.control.threads)]
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.engine.blocks import BLOCK_BITS, blank_matrix, words_for
+from miner.engine.blocks import BLOCK_BITS, scratch_matrix, words_for
 from miner.engine.compiled import copy_into, step, view
 from miner.engine.intrinsics import BLOCK, part
 from miner.sky.finds import FIND
@@ -92,9 +92,9 @@ def new_graph(tasks: Tasks, rows: np.ndarray, items: np.ndarray, longest: int) -
         cursor=np.array([(-1, 0)], CURSOR),
         words=np.zeros(2, np.int64),
         unplaced=np.zeros(2, np.int64),
-        lines=blank_matrix(2, int(matrix_words(rows, items).max())),
+        lines=scratch_matrix(2, int(matrix_words(rows, items).max())),
         entries=np.zeros(all_items + 1, ENTRY),
-        sets=blank_matrix(levels * 6, words).reshape(levels, 2, 3, words),
+        sets=scratch_matrix(levels * 6, words).reshape(levels, 2, 3, words),
         sides=np.zeros((levels, 2), SIDE),
         plans=np.zeros(levels, PLAN),
         areas=np.zeros(levels),
@@ -104,7 +104,7 @@ def new_graph(tasks: Tasks, rows: np.ndarray, items: np.ndarray, longest: int) -
         counter=new_counter(all_items),
         numbers=np.zeros(vertices + int(tasks.base[-1]) + 2, np.int32),
         keys=np.zeros((2, vertices + 1), np.int64),
-        met=blank_matrix(2, words),
+        met=scratch_matrix(2, words),
         blocks=np.zeros(words // BLOCK, np.int32),
         floor=tasks.base.copy(),
         ceiling=tasks.base.copy(),

@@ -6,7 +6,7 @@ range. Each pattern belongs to one side of every split, so it is reached once.
 
 import math
 
-from miner.engine.compiled import copy_into, find_sorted, lean_kernel, step
+from miner.engine.compiled import copy_into, find_sorted, search_kernel, step
 from miner.engine.intrinsics import BLOCK, and_block, fetch_add
 from miner.engine.pareto import Archive
 from miner.sky.bicliques.graph import (
@@ -31,7 +31,7 @@ SPARE_PER_BRANCH = 4  # a node is trimmed again once it has refused one in this 
 BEYOND_KEYS = 1 << 62
 
 
-@lean_kernel
+@search_kernel
 def search_bicliques(tasks: Tasks, graph: Graph, archive: Archive, finds: Finds) -> bool:
     """Search until the effort is spent or the finds are full. Returns True when nothing is left to do."""
     cursor, scoring = graph.cursor[0], tasks.scoring
