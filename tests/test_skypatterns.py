@@ -190,7 +190,8 @@ def test_a_quick_support_is_one_that_finished(monkeypatch):
     monkeypatch.setattr(quick, "QUICK", 0.2)
     assert quick.quick_support(TEA, measures=miner.MR_LIFT) == 2
     assert quick.quick_support(TEA, min_support=2) is None  # at 3 it finishes, with nothing
-    assert quick.quick_support(endless()) is None
+    dense = endless()
+    assert len(miner.skypatterns(dense, min_support=quick.quick_support(dense))) > 0
 
 
 def test_stop_from_the_progress_callback():

@@ -15,6 +15,8 @@ STYLE = """<style>
   background: color-mix(in srgb, var(--hue) 12%, transparent); overflow-wrap: anywhere; }
 .notice.info { --hue: #2B8CCB; } .notice.rule { --hue: #E69F00; font-size: 1.05rem; }
 .notice.warning { --hue: #CC79A7; } .notice.error { --hue: #D55E00; }
+/* Streamlit's own Stop would end the drawing of the page, and not the search. */
+[data-testid="stStatusWidget"] button { display: none; }
 .st-key-address, div:has(> .st-key-address) { display: none; }
 .title { font-size: 1.7rem; font-weight: 700; line-height: 1.2; margin: 0; padding: 0.2rem 0 0;
   overflow-wrap: anywhere; }

@@ -8,8 +8,9 @@ from miner.engine.checks import support_rows
 from miner.model.dataset import Dataset
 from miner.sky.skyline import skypatterns
 
-QUICK = 2.0  # seconds that each trial may take
-ROUND_NUMBERS = [digit * 10**power for power in range(10) for digit in (1, 2, 3, 5)]
+QUICK = 1.5  # seconds that each trial may take
+# Two digits, since on dense data only a narrow band of supports both finishes and finds something.
+ROUND_NUMBERS = sorted({digits * 10**power for power in range(9) for digits in range(1, 100)})
 
 
 def quick_support(data: Dataset, stop: Event | None = None, **search: Any) -> int | None:
