@@ -13,6 +13,8 @@ from typing import Any
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.reference import SHARED
+
 ROOT = Path(__file__).parent.parent
 STREAMLIT = [sys.executable, "-m", "streamlit", "run", "app.py"]
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -42,6 +44,7 @@ def serve(
     command = [*command, "--server.port", str(port), "--server.headless", "true"]
     with log.open("w") as output:
         environment.setdefault("SKYMINER_STORE", str(log.parent / "store"))  # never the user's own
+        environment.setdefault("SKYMINER_DATA", str(SHARED / "data"))  # so that no sample is downloaded
         process = subprocess.Popen(
             command, cwd=folder, env=os.environ | environment, stdout=output, stderr=output
         )

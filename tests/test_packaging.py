@@ -40,6 +40,7 @@ def test_the_command(installed):
 def test_the_dashboard_with_its_samples(installed, context):
     with serve([installed / "env/bin/skyminer"], installed, installed / "log") as (url, _):
         tab = Tab(context, url).open().shows("46 rules from 21 skypatterns")
-        tab.choose("Data", "Yeast").shows("carbohydrate metabolic process").go("Lattice").shows("Showing all")
+        tab.choose("Data", "Complete Journey").shows("findings that beat chance")
+        tab.choose("Data", "Yeast: heat").shows("What explains").go("Lattice").plot("lattice")
         assert tab.go("Export").download("Everything (Excel)", installed).stat().st_size > 0
     assert "URL: http://127.0.0.1" in (installed / "log").read_text()  # so the bundled settings were read

@@ -1,5 +1,6 @@
 """Rules as a table whose columns read without a glossary."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,11 @@ from miner.dashboard.callbacks import latest
 from miner.rules.ranking import Ranking
 
 ROW_PIXELS, HEADER_PIXELS = 30, 38
-LETTER_PIXELS = 6.2
-TABLE_PIXELS = 840  # for its columns, in a window 1280 wide
+LETTER_PIXELS, PADDING_PIXELS, NARROWEST_PIXELS = 5.9, 20, 62
+CAPITAL_EXTRA = 0.2  # a capital is this much wider
+MEASURED_LINES = 12
+MAIN_COLUMNS = {"count", "confidence", "usual_rate", "lift", "verdict", "role", "takings", "extra_count"}
+TABLE_PIXELS = 855  # for its columns, in a window 1280 wide
 SHARES = ("confidence", "usual_rate", "reverse_confidence")
 FORMATS = {
     "count": "%,d",
@@ -61,28 +65,31 @@ def show_rules(
 
 
 def _columns(ranking: Ranking, lines: pd.DataFrame) -> dict[str, Any]:
+    sides = [side for side in ("if", "then") if side in lines]
     columns: dict[str, Any] = {}
-    for name in lines.columns.drop(["if", "then"], errors="ignore"):
+    for name in lines.columns.drop(sides):
         title, meaning = describe(name, ranking.data)
-        width = (
-            int(LETTER_PIXELS * max(len(title), 0 if name in FORMATS else lines[name].str.len().max() or 0))
-            + 24
-        )
+        width = max(NARROWEST_PIXELS, _width([title]))
         if name in FORMATS:
             columns[name] = st.column_config.NumberColumn(
-                title, help=meaning, format=FORMATS[name], width=max(width, 66)
+                title, help=meaning, format=FORMATS[name], width=width
             )
         else:
             columns[name] = st.column_config.TextColumn(title, help=meaning, width=width)
-    # The sides share what the other columns leave, each by the length of its first lines.
-    sides = [side for side in ("if", "then") if side in lines]
-    wanted = np.array([LETTER_PIXELS * max([10, *lines[side].head(12).str.len()]) + 20 for side in sides])
-    room = max(320, TABLE_PIXELS - sum(column["width"] for column in columns.values()))
+    # The sides share what the main columns leave. Long names push the further ones out of view.
+    wanted = np.array([_width(lines[side].head(MEASURED_LINES)) for side in sides])
+    room = TABLE_PIXELS - sum(columns[name]["width"] for name in columns.keys() & MAIN_COLUMNS)
     widths = np.minimum(wanted, np.maximum(room / len(sides), room - (wanted.sum() - wanted)))
     return columns | {
-        side: st.column_config.TextColumn(side.capitalize(), width=int(width))
+        side: st.column_config.TextColumn(side.capitalize(), width=max(NARROWEST_PIXELS, int(width)))
         for side, width in zip(sides, widths, strict=True)
     }
+
+
+def _width(texts: Iterable[str]) -> int:
+    """The pixels that the longest of these takes in a cell."""
+    letters = (len(text) + CAPITAL_EXTRA * sum(map(str.isupper, text)) for text in texts)
+    return int(LETTER_PIXELS * max(letters, default=0)) + PADDING_PIXELS
 
 
 def selecting(ranking: Ranking, key: str, chosen: Ranking | None) -> dict[str, Any]:

@@ -29,7 +29,7 @@ def show(page: StreamlitPage) -> None:
         if data is not None:
             sidebar.show_settings(data)
     with st.container():  # always there, so that a message does not shift, and so reset, what follows
-        if message := state.tab().message:
+        if message := state.message_on(page.url_path):
             notice(*message)
     try:
         page.run()

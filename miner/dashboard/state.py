@@ -27,6 +27,7 @@ class Tab:
     workspace: Workspace
     analysis: Analysis  # the workspace's, unless another tab has just changed that
     message: tuple[str, str] | None = None  # its text and kind, shown until the next change
+    page: str | None = None  # the one that it showed last
     visited: dict[str, str] = field(default_factory=dict)  # the titles of the analyses that it has had, by id
 
 
@@ -40,6 +41,15 @@ def analysis() -> Analysis:
 
 def runs() -> Runs:
     return tab().workspace.runs
+
+
+def message_on(page: str) -> tuple[str, str] | None:
+    """An error stays on the page where it came. What became of the settings is said on every page."""
+    current = tab()
+    if current.page not in (None, page) and current.message and current.message[1] == "error":
+        current.message = None
+    current.page = page
+    return current.message
 
 
 def forget_run(purpose: str) -> None:
