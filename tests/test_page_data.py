@@ -25,6 +25,12 @@ def clear(tab, label):
     return tab.settle()
 
 
+def scrolled(tab):
+    """To the folded controls. A menu closes if the page scrolls while it is open."""
+    tab.main.get_by_text("Decimal mark").evaluate("label => label.scrollIntoView({block: 'center'})")
+    return tab.settle()
+
+
 def first_rows(tab):
     return tab.lines("first-rows")
 
@@ -58,7 +64,7 @@ def test_a_wrong_guess_of_each_role_in_a_table(tab, tmp_path):
     clear(tab, "Flags")
     expect(first_rows(tab).first).to_have_text("0sex=0 + side=N + tags=a + ward=10")
     tab.choose("Row name", "key").choose("Details", "ward").choose("Lists", "tags")
-    tab.press("Encoding, separator, header and more").choose("Mark inside a cell", "+")
+    scrolled(tab.press("Encoding, separator, header and more")).choose("Mark inside a cell", "+")
     expect(first_rows(tab).nth(1)).to_have_text("1 / k1sex=1 + side=N + tags=a + tags=b")
     tab.choose("Layout", "One basket a line").shows("Read as one basket a line")
 
@@ -67,9 +73,10 @@ def test_the_format_can_be_corrected(tab, tmp_path):
     text = "чай:сыр\nЧай:хлеб\nчай:сыр:хлеб\n"  # noqa: RUF001
     tab.open("data").upload("data", written(tmp_path, "shop.csv", text, "cp1251"))
     tab.shows("has more than one item").shows("the data in use is unchanged")
-    tab.press("Encoding, separator, header and more").choose("Separator", ":").shows("read as Windows-1252")
-    tab.choose("Encoding", "Cyrillic").shows("3 baskets and 3 items").shows("'чай / Чай'")
+    scrolled(tab).choose("Separator", ":").shows("read as Windows-1252")
+    scrolled(tab).choose("Encoding", "Cyrillic").shows("3 baskets and 3 items").shows("'чай / Чай'")
     tab.press("Keep letter cases apart").shows("3 baskets and 4 items")
+    scrolled(tab).choose("Separator", "--").shows("must be one plain character").press("Cancel")
     tab.type("Header line", 1).shows("2 baskets and 4 items")
 
 

@@ -107,12 +107,16 @@ def take(files: list[InputFile]) -> None:
 def correct(**changes: Any) -> None:
     """Read the file again with these keywords. None leaves one to the guess."""
     wanted = source()
+    try:
+        taken = Reading.from_keywords(changes).columns_of(*ROLES)
+    except MinerError as error:  # such as a separator of two characters, which no control could show
+        _hold(wanted, error)
+        return
     if "sheet" in changes:  # another sheet is another table
         wanted = {name: wanted[name] for name in (*FILES, "keep_case") if name in wanted}
     if "layout" in changes and changes.keys().isdisjoint(ROLES):
         wanted = {name: value for name, value in wanted.items() if name not in (*ROLES, "split", "fill_down")}
     # A column has one role, so the one that it is given now takes it from any other.
-    taken = Reading.from_keywords(changes).columns_of(*ROLES)
     wanted = _without_columns(wanted, lambda column: column in taken) | changes
     if NAMING & changes.keys():
         wanted.pop("first_row", None)

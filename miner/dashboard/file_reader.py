@@ -70,24 +70,22 @@ def show_reading(data: Dataset | None) -> None:
     if "file" not in source or (draft and isinstance(draft.error, GeneFile)):
         return
     top = file_draft.top(source | dict(data.reading) if data else source)
-    if (
-        top is None
-        and not (draft and isinstance(draft.error, UnclearText))
-        and source.keys() <= set(file_draft.FILES)
-    ):
+    is_corrected = bool(source.keys() - file_draft.FILES)
+    is_unclear_text = draft and isinstance(draft.error, UnclearText)
+    if not (top or is_corrected or is_unclear_text):
         return  # no control would mend it
-    reading = (
-        Reading.from_keywords(data.reading) if data else top.reading if top else Reading.from_keywords(source)
-    )
+    reading = top.reading if top and not data else Reading.from_keywords(data.reading if data else source)
     if draft and isinstance(draft.error, AmbiguousLayout):
         reading = replace(reading, layout=reading.layout or draft.error.choices[0][1].get("layout"))
-    if top:
-        _show_lines(top, reading, data)
-        file_controls.show_roles(reading, top)
-    with st.expander("Encoding, separator, header and more", expanded=top is None):
+    with st.container():  # always there, so that what follows does not shift and fold up
+        if top:
+            _show_lines(top, reading, data)
+            file_controls.show_roles(reading, top)
+    needs_a_look = top is None or reading.encoding not in (None, "utf-8")
+    with st.expander("Encoding, separator, header and more", expanded=needs_a_look):
         file_controls.show_format(reading, is_text=top is None or bool(reading.encoding))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if source.keys() - file_draft.FILES:
+        if is_corrected:
             st.button("Forget my corrections", on_click=file_draft.start_again)
         if "names" in source:
             st.button("Remove the names file", on_click=file_draft.correct, kwargs={"names": None})
@@ -108,7 +106,7 @@ def _show_lines(top: Preview, reading: Reading, data: Dataset | None) -> None:
     # A column is made as wide as its name, which must leave room for the role above it.
     titled = ((roles.get(column, otherwise), column) for column in lines)
     headers = pd.MultiIndex.from_tuples(
-        [(role, column.ljust(len(role), WIDE_SPACE)) for role, column in titled]
+        [(role, column.ljust(len(role) + 1, WIDE_SPACE)) for role, column in titled]
     )
     with left:
         st.caption("The file's first lines, under each column's role")

@@ -32,7 +32,7 @@ def guess_shape(sheet: Sheet, given: Reading) -> Reading:
     if has_header is None:
         has_header = _is_header(top, rows, layout)
     if layout is None and has_header:
-        layout = "baskets" if heads_baskets(top) or _stands_over_ragged_baskets(top) else None
+        layout = "baskets" if heads_baskets(top) or _stands_over_ragged_baskets(top, given) else None
     elif layout is None and not _are_columns_implied(top, rows, given):
         layout = headerless.guess_layout(sheet, rows, given)
     return replace(given, layout=layout, header_row=top.number + 1 if has_header else 0)
@@ -98,9 +98,10 @@ def _is_header(top: Top, rows: Lines, layout: str | None) -> bool:
     return heads_attributes(top)
 
 
-def _stands_over_ragged_baskets(top: Top) -> bool:
+def _stands_over_ragged_baskets(top: Top, given: Reading) -> bool:
     has_columns = top.sheet.has_header or headers.name_a_long_table(top.header) or lines.are_even(top.body)
-    return not has_columns and lines.hold_items(top.after_leading)
+    is_too_short_for_a_table = bool(given.header_row) and top.runs_on
+    return not has_columns and (is_too_short_for_a_table or lines.hold_items(top.after_leading))
 
 
 def _ask_if_over_baskets(top: Top) -> None:

@@ -74,6 +74,11 @@ class Top:
         """The columns whose headers speak of items, as "First product" does."""
         return [place for place, cell in enumerate(self.header) if ABOUT_ITEMS.search(cell)]
 
+    @property
+    def runs_on(self) -> bool:
+        """Whether many lines have cells beyond the last name."""
+        return share([any(line[self.width :]) for line in self.body]) > FEW
+
     def between(self, places: list[int]) -> Lines:
         return [line[places[0] : places[-1] + 1] for line in self.body]
 
@@ -105,7 +110,7 @@ def heads_baskets(top: Top) -> bool:
         return False
     if len(top.names) == 1:  # "Items"
         return headers.fits(WHOLE_BASKET, top.names[0]) or top.sheet.declared.get(top.names[0]) == "list"
-    if share([any(line[top.width :]) for line in top.body]) > FEW:  # "Receipt, Date, Items", and longer lines
+    if top.runs_on:  # "Receipt, Date, Items", and longer lines
         is_plural = top.names[-1].lower().endswith("s") and headers.fits(WHOLE_BASKET, top.names[-1])
         has_a_line_per_id = not lines.are_in_runs([line[0] for line in top.body])
         return is_plural or (
