@@ -26,6 +26,7 @@ def fitted(settings: S, loaded: Stage) -> tuple[S, Stage, list[str]]:
         nonlocal settings
         option, value = OPTIONS[name], settings[name]
         kept: Any
+        lost: Any
         if option.kind in values.LISTS:
             parts = value or ()
             kept = tuple(part for part in parts if _holds(applies, part))

@@ -48,9 +48,8 @@ def _level_menu(choices: list[str]) -> None:
 
 
 def _filter_menu(data: Dataset, filters: tuple[Segment, ...]) -> None:
-    with st.popover(
-        data.row_noun.capitalize(), icon=":material/filter_alt:", key="row filter", on_change="rerun"
-    ) as menu:
+    label = f"{'Some' if filters else 'All'} {data.row_noun}"
+    with st.popover(label, key="row filter", on_change="rerun") as menu:
         if not menu.open:
             return
         with st.container(width=280):
