@@ -73,13 +73,15 @@ def dominators(archive: Archive, point: np.ndarray, watched: int) -> tuple[int, 
         members = -1
         for measure in range(len(point)):
             members &= lanes_at_least(archive.scores, (chunk * len(point) + measure) * LANES, point[measure])
+            if not members:
+                break
         while members:
             lane = lowest_bit(members)
             members &= members - 1
-            better = False
-            for measure in range(len(point)):
-                better |= archive.scores[chunk, measure, lane] > point[measure]
-            if not better:
+            measure = 0
+            while measure < len(point) and archive.scores[chunk, measure, lane] == point[measure]:
+                measure += 1
+            if measure == len(point):
                 continue  # equalling a member is not being dominated by it
             member = chunk * LANES + lane
             found += archive.ties[member]

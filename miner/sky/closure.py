@@ -52,7 +52,7 @@ def adequate_closure(problem: Problem, path: Path, depth: int, branch: int) -> b
         elif entry.count >= path.cursor[0].floor:
             path.entries[node.stop] = entry
             node.stop += 1
-    sort_entries(path.entries[node.start : node.stop])
+    sort_entries(path.entries[node.start : node.stop], path.counter)
     if problem.lookahead:
         _look_ahead(problem, path, depth)
     node.spared, node.weighed = node.outside, node.start - 1
@@ -68,7 +68,7 @@ def refuse_later_roots(problem: Problem, path: Path, root: int) -> None:
         path.entries[node.stop].item = item
         node.stop += problem.fixed[item] >= problem.fixed[root]
     count_items(path, 1, node.refused, node.stop, node.refused)
-    sort_entries(path.entries[node.refused : node.stop])
+    sort_entries(path.entries[node.refused : node.stop], path.counter)
 
 
 @step

@@ -10,6 +10,7 @@ from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE
 
 # An item beside a pattern, and the pattern's rows that hold it: all, in the target class, in the others.
 ENTRY = np.dtype([("item", np.int32), ("count", np.int32), ("inside", np.int32), ("outside", np.int32)])
+SHORT_LIST = 64  # up to this length an insertion sort is quickest, the more so as most are nearly in order
 AHEAD = 8  # rows are fetched from memory this many turns before they are read
 
 
@@ -22,14 +23,17 @@ class Index(NamedTuple):
 
 
 class Counter(NamedTuple):
-    """One thread's scratch for counting items."""
+    """One thread's scratch for counting and sorting items."""
 
     counts: np.ndarray  # [kind of row, item]; zero between uses
     met: np.ndarray
+    spare: np.ndarray  # room for an ENTRY per item
+    starts: np.ndarray  # for each value of a byte, where its entries go
 
 
 def new_counter(items: int) -> Counter:
-    return Counter(np.zeros((3, items), np.int32), np.zeros(3 * items + 1, np.int32))
+    counts, met = np.zeros((3, items), np.int32), np.zeros(3 * items + 1, np.int32)
+    return Counter(counts, met, np.zeros(items, ENTRY), np.zeros(256, np.int32))
 
 
 @view
@@ -74,21 +78,41 @@ def count_earlier_items(
 
 
 @step
-def sort_entries(entries: np.ndarray) -> None:
-    """Most frequent first. A Shell sort: it needs no memory, and most lists are short and nearly in order."""
-    gap = 1
-    while gap < len(entries) // 16:
-        gap = 3 * gap + 1
-    while gap:
-        for position in range(gap, len(entries)):
-            entry, place = entries[np.uint64(position)], position
-            key, inside, outside = _sort_key(entry), entry.inside, entry.outside
-            while place >= gap and _sort_key(entries[np.uint64(place - gap)]) < key:
-                entries[np.uint64(place)] = entries[np.uint64(place - gap)]
-                place -= gap
-            entry = entries[np.uint64(place)]
-            entry.count, entry.item, entry.inside, entry.outside = key >> 32, np.int32(key), inside, outside
-        gap //= 3
+def sort_entries(entries: np.ndarray, counter: Counter) -> None:
+    """Most frequent first, and of those that tie, the later item first."""
+    if len(entries) > SHORT_LIST:
+        _sort_by_bytes(entries, counter.spare, counter.starts)
+        return
+    for position in range(1, len(entries)):
+        counter.spare[0], place = entries[np.uint64(position)], position
+        key = _sort_key(counter.spare[0])
+        while place > 0 and _sort_key(entries[np.uint64(place - 1)]) < key:
+            entries[np.uint64(place)] = entries[np.uint64(place - 1)]
+            place -= 1
+        entries[np.uint64(place)] = counter.spare[0]
+
+
+@step
+def _sort_by_bytes(entries: np.ndarray, spare: np.ndarray, starts: np.ndarray) -> None:
+    """A radix sort, from the key's lowest byte up. It passes over the bytes in which no two keys differ."""
+    differing = 0
+    for position in range(len(entries)):
+        differing |= _sort_key(entries[position]) ^ _sort_key(entries[0])
+    for shift in range(0, 64, 8):
+        if differing >> shift & 255 == 0:
+            continue
+        for byte in range(256):
+            starts[byte] = 0
+        for position in range(len(entries)):
+            spare[position] = entries[position]
+            starts[_sort_key(entries[position]) >> shift & 255] += 1
+        end = len(entries)
+        for byte in range(256):
+            end = starts[byte] = end - starts[byte]
+        for position in range(len(entries)):
+            byte = _sort_key(spare[position]) >> shift & 255
+            entries[np.uint32(starts[byte])] = spare[position]
+            starts[byte] += 1
 
 
 @step

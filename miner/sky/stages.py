@@ -67,8 +67,7 @@ class _Stages:
         if not self.single_rows_left:
             return True
         lengths = np.diff(self._index.row_offsets)
-        longest_first = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
-        tasks = self._tasks(longest_first, single_rows=True)
+        tasks = self._tasks(np.flatnonzero(lengths), single_rows=True)
         new_search = partial(self._bicliques, tasks, np.ones(1, int), lengths.max(keepdims=True))
         return self.team.run(new_search, lambda: 0.0)
 

@@ -32,6 +32,7 @@ SIDE = np.dtype(
         ("free", np.int64),  # how many were free when it was last trimmed
     ]
 )
+MOST_ROWS = 2**31 - 1
 MOST_SPLITS = 32  # of the range of supports, on one path
 PLANNED = 16  # the most branches that a node makes between one trimming and the next
 # The keys of the vertices that a node is yet to branch on, the last first.
@@ -60,7 +61,7 @@ class Graph(NamedTuple):
     words: np.ndarray  # per side, the words in a set of its vertices
     unplaced: np.ndarray  # per side, how many belong to every biclique and so have no vertex
     lines: np.ndarray  # per side and flat: each vertex's neighbours
-    entries: np.ndarray  # an ENTRY per item vertex
+    entries: np.ndarray  # an ENTRY per item vertex; its count is MOST_ROWS less its support, to sort by
     sets: np.ndarray  # stack: [depth, side, ALIVE or FREE or REFUSED, word]
     sides: np.ndarray  # stack: a SIDE for each
     plans: np.ndarray  # stack: a PLAN
@@ -150,9 +151,9 @@ def load(tasks: Tasks, graph: Graph, turn: int) -> None:
         if graph.entries[position].count == len(rows) and is_neutral(scoring, tally, item):
             add_to_pattern(scoring, graph, 0, item)
         else:
-            graph.entries[items].item, graph.entries[items].count = item, -scoring.gains[item, S1]
+            graph.entries[items].item, graph.entries[items].count = item, MOST_ROWS - scoring.gains[item, S1]
             items += 1
-    sort_entries(graph.entries[:items])
+    sort_entries(graph.entries[:items], graph.counter)
 
     graph.unplaced[ITEMS] = tally[-1]
     for side in range(2):

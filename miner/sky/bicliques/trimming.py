@@ -91,7 +91,7 @@ def _floor_supports(scoring: Scoring, graph: Graph, depth: int, more: int) -> No
             continue
         while bits and more > 0:
             if more <= 2:  # only the two commonest count
-                support = -graph.entries[64 * word + lowest_bit(bits)].count
+                support = scoring.gains[graph.entries[64 * word + lowest_bit(bits)].item, S1]
                 floor[S1], floor[S2] = max(floor[S1], support), max(floor[S2], min(floor[S1], support))
             bits &= bits - np.uint64(1)
             more -= 1
