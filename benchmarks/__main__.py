@@ -1,15 +1,10 @@
 """Print each section as a Markdown table."""
 
 import argparse
-from collections.abc import Callable
-from contextlib import suppress
-from multiprocessing import get_context
-from multiprocessing.connection import Connection
 from typing import Any
 
-import psutil
-
 from benchmarks import hard, interfaces, lattice, reading, segments, shapes, significant, skyline
+from benchmarks.isolation import in_own_process
 from benchmarks.measuring import RECORDED_YARDSTICK, yardstick
 
 SECTIONS: dict[str, tuple[Any, Any]] = {
@@ -34,31 +29,6 @@ SECTIONS: dict[str, tuple[Any, Any]] = {
 CASE_SECONDS = 240  # after which a case is given up
 
 
-def _measure_and_send(measure: Callable[[Any], Any], case: Any, parent: Connection) -> None:
-    result = measure(case)
-    parent.send(result if isinstance(result, list) else [result])
-
-
-def _in_own_process(measure: Callable[[Any], Any], case: Any, seconds: float) -> list[dict]:
-    """The case's lines. Raises `TimeoutError`, or `EOFError` if its process failed."""
-    context = get_context("spawn")
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_measure_and_send, args=(measure, case, sender))
-    process.start()
-    sender.close()
-    try:
-        if receiver.poll(seconds):
-            return receiver.recv()
-        raise TimeoutError
-    finally:
-        with suppress(psutil.NoSuchProcess):  # it may have started a server or a browser
-            for child in psutil.Process(process.pid).children(recursive=True):
-                with suppress(psutil.NoSuchProcess):
-                    child.kill()
-        process.kill()
-        process.join()
-
-
 def _print_section(section: str, seconds: float) -> list[str]:
     """Returns a sentence for each case that gave no result."""
     measure, cases = SECTIONS[section]
@@ -66,7 +36,7 @@ def _print_section(section: str, seconds: float) -> list[str]:
     failures, has_header = [], False
     for case in cases:
         try:
-            lines = _in_own_process(measure, case, seconds)
+            lines = in_own_process(measure, case, seconds)
         except (TimeoutError, EOFError) as error:
             reason = f"took over {seconds:g} s" if isinstance(error, TimeoutError) else "failed"
             failures.append(f"No result for {section}: {case} {reason}.")

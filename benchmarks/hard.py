@@ -47,7 +47,7 @@ def many_ties(rows: int) -> dict:
 
 
 def exact(name: str) -> list[dict]:
-    """Mr and Mr + lift to their end, and how many of the final pairs a search has when it is stopped early."""
+    """Mr and Mr + lift to their end, and how many of the final pairs an early stop has."""
     data, unit = (shapes.HARD_SHAPES | MILLIONS)[name](), yardstick()
     lines = []
     for title in ["Mr + lift"] if name in MILLIONS else MEASURES:

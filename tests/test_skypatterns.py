@@ -187,11 +187,12 @@ def test_a_long_search_shows_its_best_so_far(monkeypatch):
 
 
 def test_a_quick_support_is_one_that_finished(monkeypatch):
-    monkeypatch.setattr(quick, "QUICK", 0.2)
+    monkeypatch.setattr(quick, "QUICK", 0)  # so a trial gets one slice of effort, however busy the machine
+    monkeypatch.setattr(stages, "EFFORT", 1 << 24)
     assert quick.quick_support(TEA, measures=miner.MR_LIFT) == 2
     assert quick.quick_support(TEA, min_support=2) is None  # at 3 it finishes, with nothing
     dense = endless()
-    assert len(miner.skypatterns(dense, min_support=quick.quick_support(dense))) > 0
+    assert len(miner.skypatterns(dense, min_support=quick.quick_support(dense, threads=1))) > 0
 
 
 def test_stop_from_the_progress_callback():

@@ -53,15 +53,15 @@ def has_room_for_entries(problem: Problem, path: Path) -> bool:
 
 @step
 def _next_root(problem: Problem, path: Path, thread: int) -> int:
-    cursor, node = path.cursor[0], path.nodes[0]
-    turn = fetch_add(problem.turns, 0, 1)
-    if turn < len(problem.queue):
-        root = problem.busy[thread] = problem.queue[turn]
+    cursor, node, queue = path.cursor[0], path.nodes[0], problem.queue
+    turn = fetch_add(queue.turns, 0, 1)
+    if turn < len(queue.roots):
+        root = queue.busy[thread] = queue.roots[turn]
     else:
         root = -1
-        while root < 0 and cursor.helping + 1 < len(problem.busy):
+        while root < 0 and cursor.helping + 1 < len(queue.busy):
             cursor.helping += 1
-            root = problem.busy[(thread + cursor.helping) % len(problem.busy)]
+            root = queue.busy[(thread + cursor.helping) % len(queue.busy)]
     if root >= 0:
         cursor.root = root
         node.refused = node.stop = len(problem.items)
@@ -76,7 +76,7 @@ def _next_branch(problem: Problem, path: Path, depth: int) -> int:
     branch = node.next
     if depth == 1:
         root = path.cursor[0].root
-        branch = node.start + fetch_add(problem.claims[root % CLAIM_LINES], root // CLAIM_LINES, 1)
+        branch = node.start + fetch_add(problem.queue.claims[root % CLAIM_LINES], root // CLAIM_LINES, 1)
     if branch >= node.stop:
         return -1
     for position in range(node.next, branch + 1):

@@ -12,7 +12,7 @@ from miner.sky.counting import (
     project,
     rows_share_later_root,
 )
-from miner.sky.index import count_earlier_items, rows_of, sort_entries
+from miner.sky.indexes import count_earlier_items, rows_of, sort_entries
 from miner.sky.scoring import add_item, is_neutral
 from miner.sky.state import Path, Problem
 
@@ -35,9 +35,9 @@ def adequate_closure(problem: Problem, path: Path, depth: int, branch: int) -> b
     scoring, tally = problem.scoring, path.tallies[depth]
     node.start = node.next = node.stop = parent.stop
     if depth == 1 and problem.projected:
-        rows, least = rows_of(problem.index, branch), min(path.cursor[0].floor, node.count)
+        rows, least = rows_of(problem.indexes, branch), min(path.cursor[0].floor, node.count)
         entries = path.entries[node.start :]
-        stop = node.start + count_earlier_items(problem.index, rows, branch, least, path.counter, entries)
+        stop = node.start + count_earlier_items(problem.indexes, rows, branch, least, path.counter, entries)
         path.cursor[0].effort -= 64 * (node.count + stop - node.start)
     else:
         count_items(path, depth, parent.start, branch, node.start)

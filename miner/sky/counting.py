@@ -9,7 +9,7 @@ import numpy as np
 from miner.engine.blocks import BLOCK_BITS, intersect, is_subset
 from miner.engine.compiled import step, view
 from miner.engine.intrinsics import BLOCK, count_common, lowest_bit, part, shared_words
-from miner.sky.index import items_of, rows_of
+from miner.sky.indexes import items_of, rows_of
 from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE, is_neutral
 from miner.sky.state import Path, Problem
 
@@ -100,8 +100,8 @@ def cover_root(problem: Problem, path: Path, root: int) -> None:
         node.inside_blocks * BLOCK_BITS,
         node.classed_blocks * BLOCK_BITS,
     )
-    for row in rows_of(problem.index, root):
-        kind = problem.index.row_kind[row]
+    for row in rows_of(problem.indexes, root):
+        kind = problem.indexes.row_kind[row]
         bit = next_inside if kind == INSIDE else next_outside if kind == OUTSIDE else next_other
         next_inside += kind == INSIDE
         next_outside += kind == OUTSIDE
@@ -128,7 +128,7 @@ def project(problem: Problem, path: Path) -> None:
         while bits:
             bit = lowest_bit(bits)
             bits &= bits - np.uint64(1)
-            for item in items_of(problem.index, path.row_of[64 * word + bit]):
+            for item in items_of(problem.indexes, path.row_of[64 * word + bit]):
                 if item >= cursor.root:
                     break
                 line = path.line_of[item]  # it may be left over from another root
@@ -145,7 +145,7 @@ def rows_share_later_root(problem: Problem, path: Path, depth: int) -> bool:
         word = path.blocks[depth, position // BLOCK] + position % BLOCK
         bits = path.covers[depth, word]
         while bits:
-            items = items_of(problem.index, path.row_of[64 * word + lowest_bit(bits)])
+            items = items_of(problem.indexes, path.row_of[64 * word + lowest_bit(bits)])
             bits &= bits - np.uint64(1)
             if suspects < 0:
                 suspects = _list_suspects(problem, path, depth, items)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,16 +11,24 @@ from miner.engine.compiled import kernel
 from miner.engine.intrinsics import BLOCK
 from miner.model.dataset import Dataset
 from miner.sky.constraints import Constraints
-from miner.sky.index import ENTRY, Index, new_counter
+from miner.sky.indexes import ENTRY, Indexes, new_counter
 from miner.sky.measures import Measure, row_kinds
 from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE, S1, S2
-from miner.sky.state import CURSOR, NODE, Path, Problem
+from miner.sky.state import CURSOR, NODE, Path, Problem, new_queue
 from miner.sky.tallies import scoring_for, tally_of
 
 DENSITY = 1 / 32  # from here up, counting on one bit matrix beats projecting each root
-PROJECTION_WORDS = 1 << 25  # the most that a thread's projection may take when roots go by value
+PROJECTION_WORDS = 1 << 25  # the most for a root's graph, or for its projection when roots go by value
 WEIGHED_LEVELS = 16  # deeper than this, rows are not weighed for the bound
 LEFT_OUT = -1  # the kind of a row that lacks an included item
+
+
+class Matrix(NamedTuple):
+    """The items' covers. Each kind of row has blocks of its own: inside, outside, with no class."""
+
+    lines: np.ndarray
+    inside_words: int
+    classed_words: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +41,8 @@ class Layout:
     base: np.ndarray  # the tally of the included items
     neighbours: np.ndarray  # per item, a limit on the earlier items that share a row with it
     words: int  # in the longest cover
-    matrix: np.ndarray  # on dense data, the items' covers
-    inside_words: int
-    classed_words: int
-    projection_words: int
+    matrix: Matrix | None  # on dense data
+    projection_words: int  # on sparse data
 
     @property
     def levels(self) -> int:
@@ -54,7 +61,7 @@ class Layout:
             covers=blank_matrix(levels, self.words),
             blocks=np.zeros((levels, self.words // BLOCK + 1), np.int32),
             weights=np.empty((WEIGHED_LEVELS, 64 * self.words), np.int32),
-            matrix=(scratch_matrix(1, self.projection_words) if problem.projected else self.matrix).ravel(),
+            matrix=(self.matrix.lines if self.matrix else scratch_matrix(1, self.projection_words)).ravel(),
             line_of=np.arange(items),
             row_of=np.empty(64 * self.words, np.int32),
             counter=new_counter(items),
@@ -62,13 +69,13 @@ class Layout:
             point=np.zeros(len(problem.scoring.formulas)),
         )
         path.cursor["least_floor"] = problem.min_support
-        if not problem.projected:
+        if self.matrix:
             path.cursor["stride"] = self.words
             path.covers[0] = ~np.uint64(0)
             path.blocks[0, :-1] = np.arange(0, self.words, BLOCK)
             path.nodes[0]["blocks"] = self.words // BLOCK
-            path.nodes[0]["inside_blocks"] = self.inside_words // BLOCK
-            path.nodes[0]["classed_blocks"] = self.classed_words // BLOCK
+            path.nodes[0]["inside_blocks"] = self.matrix.inside_words // BLOCK
+            path.nodes[0]["classed_blocks"] = self.matrix.classed_words // BLOCK
         return path
 
 
@@ -101,9 +108,7 @@ def lay_out(
     def root_order(fixed: np.ndarray) -> tuple[np.ndarray, int]:
         order = np.lexsort((-counts, -fixed, ~constraints.include, constraints.forbid))
         order = order[usable[order]]
-        return order, int(
-            (root_words[order] * np.minimum(np.arange(len(order)), pairs[order])).max(initial=0)
-        )
+        return order, int((root_words[order] * _neighbours(order, pairs)).max(initial=0))
 
     # A root that fixes the least value makes the bound on min and mean tight. Otherwise rarest goes last.
     least = [column for column in rules.kept if column > S2]
@@ -119,7 +124,6 @@ def lay_out(
     entries = np.zeros(len(order), ENTRY)
     entries["item"], entries["count"], entries["inside"] = np.arange(len(order)), counts[order], inside[order]
     entries["outside"] = outside[order]
-    neighbours = np.minimum(np.arange(len(order)), pairs[order])
     roots = int((~constraints.forbid[order]).sum())
     problem = Problem(
         scoring=rules._replace(gains=gains),
@@ -133,41 +137,36 @@ def lay_out(
         min_support=constraints.min_support,
         lookahead=bool(lookahead),
         projected=projected,
-        index=index_for(data, order if projected else order[:0], row_kind),
+        indexes=indexes_for(data, order if projected else order[:0], row_kind),
         postponed=np.zeros(roots, np.int64),
-        **dict.fromkeys(["queue", "turns", "claims", "busy"], np.zeros(0)),  # each stage sets its own
+        queue=new_queue(np.zeros(0, np.int64), 1),  # each stage sets its own
     )
-    if projected:
-        return Layout(
-            data,
-            problem,
-            order,
-            base,
-            neighbours,
-            int(root_words.max()),
-            blank_matrix(0, 0),
-            0,
-            0,
-            projection_words,
-        )
+    matrix = None if projected else _matrix_for(data, order, row_kind)
+    words = matrix.lines.shape[1] if matrix else int(root_words.max())
+    return Layout(data, problem, order, base, _neighbours(order, pairs), words, matrix, projection_words)
+
+
+def _neighbours(order: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Per root, a limit on its free items: those before it, or the total length of its rows."""
+    return np.minimum(np.arange(len(order)), pairs[order])
+
+
+def _matrix_for(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> Matrix:
     inside_words = words_for(int((row_kind == INSIDE).sum()))
     classed_words = inside_words + words_for(int((row_kind == OUTSIDE).sum()))
     bit_of_row = np.full(len(data), -1)
     for kind, first in ((INSIDE, 0), (OUTSIDE, 64 * inside_words), (NO_CLASS, 64 * classed_words)):
         bit_of_row[row_kind == kind] = first + np.arange((row_kind == kind).sum())
-    matrix = cover_matrix(data.columns, order, bit_of_row)
-    return Layout(
-        data, problem, order, base, neighbours, matrix.shape[1], matrix, inside_words, classed_words, 0
-    )
+    return Matrix(cover_matrix(data.columns, order, bit_of_row), inside_words, classed_words)
 
 
-def index_for(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> Index:
+def indexes_for(data: Dataset, order: np.ndarray, row_kind: np.ndarray) -> Indexes:
     """These items' rows, and the rows' items by their new numbers."""
     columns = data.columns.take(order)
     if (row_kind == LEFT_OUT).any():
         columns = columns.only(row_kind != LEFT_OUT)
     rows = columns.transposed(len(data))
-    return Index(columns.offsets, columns.items, rows.offsets, rows.items, row_kind)
+    return Indexes(columns.offsets, columns.items, rows.offsets, rows.items, row_kind)
 
 
 @kernel

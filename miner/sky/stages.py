@@ -3,7 +3,7 @@
 1. ClosedSky. Most searches end here. One that does not end quickly goes on with pairs alone, and
    postpones the roots that may hold more. So a search that is stopped early has the best pairs.
 2. With `area`, the patterns that occur in a single row: the longest of all.
-3. The postponed roots: by ClosedSky, or as bicliques where `area` may be won with few rows.
+3. The postponed roots: by ClosedSky, and then as bicliques those where `area` may be won with few rows.
 """
 
 from collections.abc import Callable
@@ -19,9 +19,9 @@ from miner.sky.bicliques.graph import Tasks, matrix_words, new_graph
 from miner.sky.bicliques.search import search_bicliques
 from miner.sky.closedsky import has_room_for_entries, search
 from miner.sky.finds import Batch, Finds
-from miner.sky.index import Index
-from miner.sky.problem import PROJECTION_WORDS, Layout, index_for
-from miner.sky.state import Problem
+from miner.sky.indexes import Indexes
+from miner.sky.problem import PROJECTION_WORDS, Layout, indexes_for
+from miner.sky.state import Problem, new_queue
 from miner.sky.workers import Search, Team
 
 QUICK_EFFORT = 8 * EFFORT  # that ClosedSky spends before it turns to pairs alone
@@ -52,7 +52,7 @@ class _Stages:
         self.single_rows_left = False
 
     def first(self) -> bool:
-        problem, slices = self.problem.with_queue(np.arange(self.problem.roots), self.threads), count()
+        problem, slices = self._with_queue(np.arange(self.problem.roots)), count()
 
         def before_slice(cursor: np.ndarray) -> None:
             if next(slices) * EFFORT >= QUICK_EFFORT:
@@ -61,12 +61,13 @@ class _Stages:
                     cursor["least_floor"], self.single_rows_left = 2, True
 
         new_search = partial(self._closedsky, problem, before_slice)
-        return self.team.run(new_search, lambda: self._done(problem, np.count_nonzero(problem.postponed)))
+        roots, turns = problem.queue.roots, problem.queue.turns
+        return self.team.run(new_search, lambda: self._done(roots, turns, int((problem.postponed > 0).sum())))
 
     def single_rows(self) -> bool:
         if not self.single_rows_left:
             return True
-        lengths = np.diff(self._index.row_offsets)
+        lengths = np.diff(self._indexes.row_offsets)
         tasks = self._tasks(np.flatnonzero(lengths), single_rows=True)
         new_search = partial(self._bicliques, tasks, np.ones(1, int), lengths.max(keepdims=True))
         return self.team.run(new_search, lambda: 0.0)
@@ -77,30 +78,34 @@ class _Stages:
         fits_memory = matrix_words(rows, items) <= PROJECTION_WORDS
         chosen = self.as_bicliques & fits_memory & (self.problem.postponed[roots] < FEW_ROWS)
         if not chosen.all():
-            problem, later = self.problem.with_queue(roots[~chosen], self.threads), int(chosen.sum())
-            if not self.team.run(partial(self._closedsky, problem, None), lambda: self._done(problem, later)):
+            problem, later = self._with_queue(roots[~chosen]), int(chosen.sum())
+            done = partial(self._done, problem.queue.roots, problem.queue.turns, later)
+            if not self.team.run(partial(self._closedsky, problem, None), done):
                 return False
         if not chosen.any():
             return True
         tasks = self._tasks(roots[chosen], single_rows=False)
         new_search = partial(self._bicliques, tasks, rows[chosen], items[chosen])
-        return self.team.run(new_search, lambda: self._done(tasks, 0))
+        return self.team.run(new_search, partial(self._done, tasks.queue, tasks.turns, 0))
 
-    def _done(self, work: Problem | Tasks, later: int) -> float:
+    def _done(self, queue: np.ndarray, turns: np.ndarray, later: int) -> float:
         """The share of the roots that are not in the queue, in hand or left for later."""
-        waiting = max(0, len(work.queue) - int(work.turns[0])) + self.threads + later
+        waiting = max(0, len(queue) - int(turns[0])) + self.threads + later
         return max(0.0, 1 - waiting / self.problem.roots)
 
     @cached_property
-    def _index(self) -> Index:
+    def _indexes(self) -> Indexes:
         if self.problem.projected:
-            return self.problem.index
-        return index_for(self.layout.data, self.layout.order, self.problem.index.row_kind)
+            return self.problem.indexes
+        return indexes_for(self.layout.data, self.layout.order, self.problem.indexes.row_kind)
+
+    def _with_queue(self, roots: np.ndarray) -> Problem:
+        return self.problem._replace(queue=new_queue(roots, self.threads))
 
     def _tasks(self, queue: np.ndarray, single_rows: bool) -> Tasks:
         return Tasks(
             scoring=self.problem.scoring,
-            index=self._index,
+            indexes=self._indexes,
             base=self.layout.base,
             allowed=self.problem.roots,
             min_length=self.problem.min_length,

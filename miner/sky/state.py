@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from miner.sky.index import Counter, Index
+from miner.sky.indexes import Counter, Indexes
 from miner.sky.scoring import Scoring
 
-CLAIM_LINES = 16  # keeps apart the counters of roots in hand, which would share a cache line
+CLAIM_LINES = 16  # threads work on neighbouring roots, whose counters must not share a cache line
 
 # A pattern on the path from the empty one. Its free items are the entries from `start` to `stop`.
 NODE = np.dtype(
@@ -42,6 +42,21 @@ CURSOR = np.dtype(
 )
 
 
+class Queue(NamedTuple):
+    """The roots to search, and the counters by which threads share them out."""
+
+    roots: np.ndarray
+    turns: np.ndarray  # one number: how many are handed out
+    claims: np.ndarray  # [root % CLAIM_LINES, root // CLAIM_LINES]: its branches handed out so far
+    busy: np.ndarray  # per thread, the root that it took last
+
+
+def new_queue(roots: np.ndarray, threads: int) -> Queue:
+    cache_line = 8
+    claims = np.zeros((CLAIM_LINES, roots.max(initial=0) // CLAIM_LINES + cache_line), np.int64)
+    return Queue(roots, np.zeros(1, np.int64), claims, np.full(threads, -1))
+
+
 class Problem(NamedTuple):
     """What threads share. Items are numbered in the order in which they serve as roots."""
 
@@ -56,19 +71,9 @@ class Problem(NamedTuple):
     min_support: int
     lookahead: bool
     projected: bool  # sparse data: each root gets a small matrix of its own, made from the index
-    index: Index
-    queue: np.ndarray  # the roots to search
+    indexes: Indexes
+    queue: Queue
     postponed: np.ndarray  # per root, its floor if a part of it was left for later, else 0
-    turns: np.ndarray  # one number: how much of the queue is handed out
-    claims: np.ndarray  # [root % CLAIM_LINES, root // CLAIM_LINES]: its branches handed out so far
-    busy: np.ndarray  # per thread, the root that it took last
-
-    def with_queue(self, queue: np.ndarray, threads: int) -> "Problem":
-        """The same problem, with these roots to search and none of them handed out."""
-        claims = np.zeros((CLAIM_LINES, self.roots // CLAIM_LINES + 8), np.int64)
-        return self._replace(
-            queue=queue, turns=np.zeros(1, np.int64), claims=claims, busy=np.full(threads, -1)
-        )
 
 
 class Path(NamedTuple):

@@ -8,10 +8,10 @@ from miner.engine.blocks import BLOCK_BITS, scratch_matrix, words_for
 from miner.engine.compiled import copy_into, step, view
 from miner.engine.intrinsics import BLOCK, part
 from miner.sky.finds import FIND
-from miner.sky.index import (
+from miner.sky.indexes import (
     ENTRY,
     Counter,
-    Index,
+    Indexes,
     count_earlier_items,
     items_of,
     new_counter,
@@ -44,7 +44,7 @@ class Tasks(NamedTuple):
     """What threads share. A task is a root, or the patterns that occur in one row alone."""
 
     scoring: Scoring
-    index: Index
+    indexes: Indexes
     base: np.ndarray  # the tally of the included items
     allowed: int  # the items from here on are forbidden
     min_length: int
@@ -140,12 +140,12 @@ def load(tasks: Tasks, graph: Graph, turn: int) -> None:
     rows, before, floor = part(tasks.queue, turn, 1), tasks.allowed, 1
     if not tasks.single_rows:
         root = tasks.queue[turn]
-        rows, before, floor = rows_of(tasks.index, root), root, tasks.floors[root]
+        rows, before, floor = rows_of(tasks.indexes, root), root, tasks.floors[root]
         add_to_pattern(scoring, graph, 0, root)
 
     items = 0
     for position in range(
-        count_earlier_items(tasks.index, rows, before, floor, graph.counter, graph.entries)
+        count_earlier_items(tasks.indexes, rows, before, floor, graph.counter, graph.entries)
     ):
         item = graph.entries[position].item
         if graph.entries[position].count == len(rows) and is_neutral(scoring, tally, item):
@@ -159,7 +159,7 @@ def load(tasks: Tasks, graph: Graph, turn: int) -> None:
     for side in range(2):
         _start_side(graph, side, len(rows) if side == ROWS else items)
     graph.sides[0, ROWS].least, graph.sides[0, ITEMS].least = floor, tasks.min_length
-    _draw_edges(tasks.index, graph, rows, before, items)
+    _draw_edges(tasks.indexes, graph, rows, before, items)
     graph.cursor[0].depth = 0
     graph.cursor[0].effort -= 64 * (len(rows) + items)
 
@@ -178,7 +178,7 @@ def _start_side(graph: Graph, side: int, vertices: int) -> None:
 
 
 @step
-def _draw_edges(index: Index, graph: Graph, rows: np.ndarray, before: int, items: int) -> None:
+def _draw_edges(indexes: Indexes, graph: Graph, rows: np.ndarray, before: int, items: int) -> None:
     for word in range(len(rows) * graph.words[ITEMS]):
         graph.lines[ROWS, word] = 0
     for word in range(items * graph.words[ROWS]):
@@ -187,7 +187,7 @@ def _draw_edges(index: Index, graph: Graph, rows: np.ndarray, before: int, items
     for vertex in range(items):
         vertex_after[graph.entries[vertex].item] = vertex + 1
     for row in range(len(rows)):
-        for item in items_of(index, rows[row]):
+        for item in items_of(indexes, rows[row]):
             if item >= before:
                 break
             vertex = vertex_after[np.uint32(item)] - 1

@@ -23,7 +23,7 @@ from miner.sky.bicliques.graph import (
 )
 from miner.sky.bicliques.trimming import degree_of, forces_refused_vertex, trim, vertex_of
 from miner.sky.finds import Finds, has_room, is_promising, keep
-from miner.sky.index import Index, items_of, rows_of
+from miner.sky.indexes import Indexes, items_of, rows_of
 from miner.sky.scoring import INSIDE, OUTSIDE, Scoring, is_neutral
 
 WIDEST_RANGE = 2  # a node's greatest support over its least; the wider, the less that trimming drops
@@ -130,28 +130,28 @@ def _offer(tasks: Tasks, graph: Graph, archive: Archive, finds: Finds, depth: in
 @step
 def _is_candidate(tasks: Tasks, graph: Graph, depth: int) -> bool:
     """Whether, in all the data and not just the graph, the pattern has these rows and is M′-closed."""
-    index, pattern, cover = tasks.index, graph.patterns[depth], graph.numbers
+    indexes, pattern, cover = tasks.indexes, graph.patterns[depth], graph.numbers
     items = graph.items[: pattern.length]
     rarest = count = pattern.inside = pattern.outside = 0
     for item in items:
         rarest = max(rarest, item)
-    graph.cursor[0].effort -= 16 * len(rows_of(index, rarest))
-    for row in rows_of(index, rarest):
+    graph.cursor[0].effort -= 16 * len(rows_of(indexes, rarest))
+    for row in rows_of(indexes, rarest):
         held = 0
-        while held < len(items) and _holds(index, row, items[held]):
+        while held < len(items) and _holds(indexes, row, items[held]):
             held += 1
         if held == len(items):
             if count == pattern.count:
                 return False
             cover[count] = row
             count += 1
-            pattern.inside += index.row_kind[row] == INSIDE
-            pattern.outside += index.row_kind[row] == OUTSIDE
+            pattern.inside += indexes.row_kind[row] == INSIDE
+            pattern.outside += indexes.row_kind[row] == OUTSIDE
 
     forced = 0  # the neutral items of every row must all be the pattern's own
-    for item in items_of(index, cover[0]):
+    for item in items_of(indexes, cover[0]):
         held = 0
-        while held < count and _holds(index, cover[held], item):
+        while held < count and _holds(indexes, cover[held], item):
             held += 1
         forced += held == count and is_neutral(tasks.scoring, graph.tallies[depth], item)
     for item in items:
@@ -160,5 +160,5 @@ def _is_candidate(tasks: Tasks, graph: Graph, depth: int) -> bool:
 
 
 @step
-def _holds(index: Index, row: int, item: int) -> bool:
-    return find_sorted(index.row_items, index.row_offsets[row], index.row_offsets[row + 1], item) >= 0
+def _holds(indexes: Indexes, row: int, item: int) -> bool:
+    return find_sorted(indexes.row_items, indexes.row_offsets[row], indexes.row_offsets[row + 1], item) >= 0

@@ -26,7 +26,8 @@ from miner.sky.bicliques.graph import (
 )
 from miner.sky.scoring import ROUNDING, S1, S2, Scoring, add_item, is_neutral, meets_every_set, score_all
 
-LOW_HALF = (1 << 32) - 1
+LOW_HALF = (1 << 32) - 1  # of a key, which holds a degree and a vertex
+ROW_PASS_COST = 2  # a pass over one block of a row's items costs about as much as counting this many items
 
 
 @step
@@ -86,6 +87,8 @@ def _floor_supports(scoring: Scoring, graph: Graph, depth: int, more: int) -> No
     floor[S1], floor[S2] = graph.tallies[depth, S1], graph.tallies[depth, S2]
     for word in range(graph.words[ITEMS]):
         bits = free[word]
+        if more <= 0:
+            break
         if more > bit_count(bits) + 1:
             more -= bit_count(bits)
             continue
@@ -121,8 +124,8 @@ def _trim_side(scoring: Scoring, graph: Graph, depth: int, side: int, area: int)
     other.most = min(other.most, full)
     if other.least > other.most:
         return False
-    by_rows_is_cheaper = side == ITEMS and full * graph.words[ITEMS] < own.free * BLOCK // 2
-    if by_rows_is_cheaper and other.least > 1:
+    blocks_in_rows = full * graph.words[ITEMS] // BLOCK
+    if side == ITEMS and other.least > 1 and ROW_PASS_COST * blocks_in_rows < own.free:
         _drop_items_of_one_row(graph, depth)
 
     keys, by_degree, own.free = graph.keys[side], graph.numbers, 0

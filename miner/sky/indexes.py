@@ -14,7 +14,7 @@ SHORT_LIST = 64  # up to this length an insertion sort is quickest, the more so 
 AHEAD = 8  # rows are fetched from memory this many turns before they are read
 
 
-class Index(NamedTuple):
+class Indexes(NamedTuple):
     column_offsets: np.ndarray
     column_rows: np.ndarray
     row_offsets: np.ndarray
@@ -37,30 +37,30 @@ def new_counter(items: int) -> Counter:
 
 
 @view
-def rows_of(index: Index, item: int) -> np.ndarray:
-    start = index.column_offsets[item]
-    return part(index.column_rows, start, index.column_offsets[item + 1] - start)
+def rows_of(indexes: Indexes, item: int) -> np.ndarray:
+    start = indexes.column_offsets[item]
+    return part(indexes.column_rows, start, indexes.column_offsets[item + 1] - start)
 
 
 @view
-def items_of(index: Index, row: int) -> np.ndarray:
-    start = index.row_offsets[row]
-    return part(index.row_items, start, index.row_offsets[row + 1] - start)
+def items_of(indexes: Indexes, row: int) -> np.ndarray:
+    start = indexes.row_offsets[row]
+    return part(indexes.row_items, start, indexes.row_offsets[row + 1] - start)
 
 
 @step
 def count_earlier_items(
-    index: Index, rows: np.ndarray, before: int, least: int, counter: Counter, entries: np.ndarray
+    indexes: Indexes, rows: np.ndarray, before: int, least: int, counter: Counter, entries: np.ndarray
 ) -> int:
     """List the items numbered below `before` that at least `least` of these rows hold. Returns how many."""
     met = 0
     for position in range(len(rows)):
-        prefetch(index.row_offsets, rows[min(position + 2 * AHEAD, len(rows) - 1)])
+        prefetch(indexes.row_offsets, rows[min(position + 2 * AHEAD, len(rows) - 1)])
         coming = rows[min(position + AHEAD, len(rows) - 1)]
-        prefetch(index.row_items, index.row_offsets[coming])
-        prefetch(index.row_kind, coming)
-        counts = counter.counts[index.row_kind[rows[position]]]
-        for item in items_of(index, rows[position]):
+        prefetch(indexes.row_items, indexes.row_offsets[coming])
+        prefetch(indexes.row_kind, coming)
+        counts = counter.counts[indexes.row_kind[rows[position]]]
+        for item in items_of(indexes, rows[position]):
             if item >= before:
                 break
             counter.met[np.uint32(met)] = item
