@@ -11,7 +11,7 @@ from miner.engine.intrinsics import fetch_add
 from miner.engine.pareto import Archive
 from miner.sky.bound import is_hopeless, least_useful_support
 from miner.sky.closure import add_to_pattern, adequate_closure, refuse_later_roots
-from miner.sky.counting import cover_root, narrow, project
+from miner.sky.counting import count_spared, cover_root, narrow, project
 from miner.sky.finds import Finds, has_room, is_promising, keep
 from miner.sky.scoring import S2, add_item
 from miner.sky.state import CLAIM_LINES, Path, Problem
@@ -80,9 +80,9 @@ def _next_branch(problem: Problem, path: Path, depth: int) -> int:
     if branch >= node.stop:
         return -1
     for position in range(node.next, branch + 1):
-        entry = path.entries[position]
-        add_item(problem.scoring, path.reach[depth], entry.item, path.reach[depth])
-        node.spared -= node.outside - entry.outside
+        add_item(problem.scoring, path.reach[depth], path.entries[position].item, path.reach[depth])
+        if node.spared > 0:
+            node.spared = count_spared(problem, path, depth, position)
     node.next = node.refused = branch + 1
     return branch
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from miner.engine.blocks import BLOCK_BITS, intersect, is_subset
 from miner.engine.compiled import step, view
-from miner.engine.intrinsics import BLOCK, count_common, lowest_bit, part, shared_words
+from miner.engine.intrinsics import BLOCK, and_block, count_common, lowest_bit, part, shared_words
 from miner.sky.indexes import items_of, rows_of
 from miner.sky.scoring import INSIDE, NO_CLASS, OUTSIDE, is_neutral
 from miner.sky.state import Path, Problem
@@ -48,6 +48,19 @@ def count_items(path: Path, depth: int, start: int, stop: int, into: int) -> Non
         others = count_common(cover, line, other_blocks) if len(other_blocks) else 0
         entry.count = entry.inside + entry.outside + others
     path.cursor[0].effort -= (stop - start) * (node.blocks + 8)
+
+
+@step
+def count_spared(problem: Problem, path: Path, depth: int, position: int) -> int:
+    """The outside rows that hold every free item up to this one. No pattern of those items can lose them."""
+    node, entry, spared = path.nodes[depth], path.entries[position], path.spared[depth]
+    if problem.projected and depth == 1:  # there may be no matrix yet, so suppose that each loses other rows
+        return node.spared - (node.outside - entry.outside)
+    before, line = path.covers[depth] if position == node.start else spared, _line(path, entry.item)
+    blocks = path.blocks[depth, node.inside_blocks : node.classed_blocks]
+    for start in blocks:
+        and_block(before, line, spared, start)
+    return count_common(spared, spared, blocks)
 
 
 @step

@@ -60,6 +60,7 @@ class Layout:
             reach=np.tile(self.base, (levels, 1)),
             covers=blank_matrix(levels, self.words),
             blocks=np.zeros((levels, self.words // BLOCK + 1), np.int32),
+            spared=scratch_matrix(levels, self.words),
             weights=np.empty((WEIGHED_LEVELS, 64 * self.words), np.int32),
             matrix=(self.matrix.lines if self.matrix else scratch_matrix(1, self.projection_words)).ravel(),
             line_of=np.arange(items),

@@ -87,6 +87,7 @@ class Path(NamedTuple):
     reach: np.ndarray  # the tally with every item before `next` added
     covers: np.ndarray
     blocks: np.ndarray  # the first words of a cover's non-empty blocks; no other word of it is kept up
+    spared: np.ndarray  # of a cover's outside rows, those that hold every item before `next`
     weights: np.ndarray  # per row of a cover, how many of the first free items it holds
     matrix: np.ndarray  # the items' covers, flat
     line_of: np.ndarray  # per item, its line in the matrix
