@@ -163,6 +163,30 @@ def test_random_halves_of_the_customers_differ_no_more_often_than_alpha_allows()
     assert by_customers <= binom.ppf(0.95, runs, 0.05)
 
 
+def test_the_habits_of_two_customers_are_no_difference():
+    data = shoppers(np.random.default_rng(0))
+    two = data.row_table["customer"] < 2
+    items = miner.compare(data.where(two), data.where(~two)).items.statistics()
+    assert (items["p_adjusted"] <= 0.05).any()
+    assert not items["differs"].any()
+
+
+def test_regulars_count_once_even_against_a_side_of_one_time_customers():
+    rng = np.random.default_rng(0)
+    data = shoppers(rng)
+    customer = data.row_table["customer"]
+    regulars, first_visits = customer < 4, (customer >= 4) & ~customer.duplicated()
+    items = miner.compare(data.where(regulars), data.where(first_visits)).items.statistics()
+    assert (items["p_adjusted"] <= 0.05).any()
+    assert not items["differs"].any()
+
+
+def test_one_customer_can_be_compared_with_the_rest():
+    data = shoppers(np.random.default_rng(0))
+    one = data.row_table["customer"] == 0
+    assert miner.compare(data.where(one), data.where(~one)).items.real()
+
+
 def test_the_test_by_customer_matches_scipy():
     data = shoppers(np.random.default_rng(1))
     in_a = data.holds(["a", "milk"]) | data.holds(["b", "bread"]) | (data.row_table["customer"] % 9 == 0)
