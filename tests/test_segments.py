@@ -3,6 +3,7 @@
 import io
 import json
 import random
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,21 @@ import pytest
 
 import miner
 from miner import MinerError, Segment
-from miner.model.segments import offered_columns, offered_parts, offered_values
+from miner.model.row_columns import offered_columns, offered_parts, offered_values
 from miner.plots.steadiness import segment_plot, time_plot
+from miner.rules.evidence import Evidence
 from miner.rules.steadiness import Steadiness, segmentings
 
 COUNTRIES = ["France", "Germany", "Korea, South", 'The "Isles"', "1..2"]
+
+
+def as_typed(segment):
+    quoted = ('"{}"'.format(value.replace('"', '""')) for value in segment.values)
+    plain = not any(mark in value for value in segment.values for mark in (",", '"', ".."))
+    ends = ("" if end is None else str(end) for end in (segment.low, segment.high))
+    choice = ",".join(segment.values if plain else quoted) or "..".join(ends)
+    subject = ":".join(filter(None, (segment.column, segment.part)))
+    return f"{subject}{'!=' if segment.negated else '='}{choice}"
 
 
 def shop(seed, count=300):
@@ -75,7 +86,7 @@ def test_segments_agree_with_pandas(seed):
         assert classes.notna().tolist() == known.tolist()
         for same in (segment, segment.opposite()):
             assert Segment.from_json(json.loads(json.dumps(same.to_json()))) == same
-            assert Segment.parse(same.to_text()) == same
+            assert Segment.parse(as_typed(same)) == same
 
 
 FRAME, DATA = shop(9)
@@ -187,6 +198,17 @@ def test_one_customers_habit_is_called_that():
     assert Steadiness(DATA, habit, habit).warnings() == [
         f"All {habit.sum()} baskets behind it come from one customer, 7."
     ]
+
+
+def test_a_pair_that_avoids_each_other_does_not_rest_on_the_rows_where_it_meets():
+    days = [*["2024-01-05"] * 2, *np.repeat(["2024-01-06", "2024-01-07", "2024-01-08"], 40)]
+    data = miner.Dataset.from_transactions(["ab"] * 2 + ["a", "b"] * 60)
+    data = replace(data, row_table=pd.DataFrame({"Date": pd.to_datetime(days)}))
+    steadiness = Evidence.of(miner.partners(data, avoid=True), 0).steadiness
+    assert steadiness.warnings() == []
+    assert (
+        steadiness.summary() == "It stays below the usual rate in 3 of the 3 days with enough rows to tell."
+    )
 
 
 def test_online_retail(shared):

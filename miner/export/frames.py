@@ -72,12 +72,14 @@ def _labelled(batch: Result, spell: Spelling) -> pd.DataFrame:
     def with_labels(itemsets: Itemsets, names: Sequence[str]) -> pd.Series:
         return spell(itemsets, [data.label(name) for name in names])
 
-    is_for_reading = isinstance(batch, Ranking | SignificantRules)  # other rules come in their millions
+    # Only these get the columns of gene names. Other rules can run to millions, which would take too long.
+    is_for_reading = isinstance(batch, Ranking | SignificantRules)
     if isinstance(batch, Ranking):
         batch = batch.in_order()
     if isinstance(batch, Rules):
         if batch.target is not None:
-            frame["consequents"] = _class_as_item(batch, spell)
+            # {survived=yes}, because a bare {yes} would not say what it answers.
+            frame["consequents"] = batch.spell_consequents(spell, f"{data.class_name}={batch.target}")
             frame["class"] = data.class_name
         if data.labels:  # the sides alone are spelt again, since the statistics are the costly part
             frame["antecedents_labels"] = batch.spell_antecedents(with_labels)
@@ -89,12 +91,6 @@ def _labelled(batch: Result, spell: Spelling) -> pd.DataFrame:
     elif data.labels and frame.columns.isin(ITEMSET_COLUMNS).any():
         frame = frame.join(batch.to_frame(with_labels).filter(ITEMSET_COLUMNS).add_suffix("_labels"))
     return frame
-
-
-def _class_as_item(rules: Rules, spell: Spelling) -> pd.Series:
-    """{survived=yes} on every line: a bare {yes} would not say what it answers."""
-    one_item = Itemsets.from_matrices([np.zeros((len(rules), 1), np.int32)])
-    return spell(one_item, [f"{rules.data.class_name}={rules.target}"])
 
 
 def lines(frame: pd.DataFrame) -> Iterator[tuple]:

@@ -10,7 +10,7 @@ from miner.export.frames import text_frames
 from miner.lattice.prince import Lattice
 
 TYPES = {bool: "boolean", int: "long", float: "double", str: "string"}
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # it has no way to write these
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # XML has no way to write these
 
 
 def write_graphml(lattice: Lattice, file: IO[bytes]) -> None:

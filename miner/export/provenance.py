@@ -49,7 +49,7 @@ def methods(answer: Answer) -> str:
         alpha = ALPHA if answer.sky is not None else min(ALPHA, answer.settings["alpha"])
         sentences.append(
             "Each rule was tested with Fisher's one-sided exact test, Bonferroni-corrected in layers by rule "
-            f"length for all the rules that could have been tried (Webb, 2008). "
+            "length for all the rules that could have been tried (Webb, 2008). "
             f"We report {counted(sound, 'rules')} with an adjusted p of at most {alpha}."
         )
     return " ".join(sentences + [INCOMPLETE] * (not answer.complete))
@@ -67,10 +67,8 @@ def _search(answer: Answer) -> str:
         return _skyline_search(answer)
     rules = answer.rules
     if answer.question == "partners":
-        meet = "less" if rules.avoid else "more"
-        return (
-            f"seeking for each item up to {answer.settings['top']} that it meets {meet} often than by chance"
-        )
+        top, meet = answer.settings["top"], "less" if rules.avoid else "more"
+        return f"seeking for each item up to {top} that it meets {meet} often than by chance"
     if answer.question == "worth":
         return "seeking the bundles of products that sell together, ranked by their takings"
     goal = "" if rules.target is None else f" for the group {class_text(answer.data, rules.target)}"
@@ -87,9 +85,8 @@ def _skyline_search(answer: Answer) -> str:
     patterns = f"finding the skypatterns ({measures}){depth} with ClosedSky (Vernerey et al., 2022)"
     if answer.ranking is None:
         return patterns
-    longest = (
-        "" if answer.max_antecedent is None else f" of up to {counted(answer.max_antecedent, 'conditions')}"
-    )
+    most = answer.max_antecedent
+    longest = "" if most is None else f" of up to {counted(most, 'conditions')}"
     if answer.rules.target is None:
         return f"{patterns} and their minimal non-redundant rules{longest} with SKY4MNR"
     return f"{patterns} and their rules{longest} for the group {class_text(answer.data, answer.rules.target)}"

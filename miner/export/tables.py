@@ -32,6 +32,7 @@ def write_csv(result: Exportable, file: IO[bytes]) -> None:
 
 
 def _defused(column: pd.Series) -> pd.Series:
+    """The column, with an apostrophe before each text that a spreadsheet would run as a formula."""
     if is_numeric_dtype(column):
         return column
     text = column.astype("str")

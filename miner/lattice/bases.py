@@ -41,7 +41,7 @@ def _along_edges(
 ) -> tuple[int, np.ndarray, np.ndarray]:
     """The number of rules and, unless that is over `most`, each one's generator and upper class."""
     generators = classes = np.empty(0, np.int32)
-    for writing in (False, True):
+    for writing in (False, True):  # the first pass only counts, so that the arrays can be sized
         size = 0
         for upper in range(len(counts)):
             for edge in range(edge_offsets[upper], edge_offsets[upper + 1]):
@@ -49,10 +49,8 @@ def _along_edges(
                 start, stop = member_offsets[lower], member_offsets[lower + 1]
                 if counts[upper] >= least[lower]:
                     for member in range(start, stop if writing else start):
-                        generators[size + member - start], classes[size + member - start] = (
-                            members[member],
-                            upper,
-                        )
+                        rule = size + member - start
+                        generators[rule], classes[rule] = members[member], upper
                     size += stop - start
         if writing or size > most:
             break

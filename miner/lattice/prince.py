@@ -42,29 +42,36 @@ class Lattice:
 
     @property
     def data(self) -> Dataset:
+        """The rows that were mined."""
         return self.structure.data
 
     @property
     def min_support(self) -> int:
-        """In rows."""
+        """The support that was used, in rows."""
         return self.structure.min_support
 
     @property
     def generators(self) -> ItemsetTable:
+        """The frequent minimal generators, shortest first."""
         return ItemsetTable(self.data, self.complete, self.structure.generators, self.structure.counts)
 
     @property
     def classes(self) -> ClassTable:
+        """Each class's closed itemset, generators and support."""
         return ClassTable(self.data, self.complete, self.structure, np.arange(len(self)))
 
     @property
     def edges(self) -> EdgeTable:
+        """Each step from a class to an immediate successor, with its confidence."""
         upward = self.structure.successors
         return EdgeTable(self.data, self.complete, self.structure.classes.counts, upward.owners, upward.items)
 
     @cached_property
     def negative_border(self) -> ItemsetTable:
-        """Built when first asked for, since on sparse data it is far larger than the lattice."""
+        """The infrequent itemsets whose immediate subsets are all frequent generators.
+
+        It is built when first asked for, since on sparse data it is far larger than the lattice.
+        """
         return self.find_negative_border()
 
     def find_negative_border(
@@ -103,6 +110,7 @@ class Lattice:
         return exact, approximate
 
     def to_frame(self) -> pd.DataFrame:
+        """The `classes` as a pandas frame."""
         return self.classes.to_frame()
 
 
@@ -146,9 +154,14 @@ def from_structure(
     finish: Callable[[Structure, Control, Limits, bool], T],
     limit: str,
 ) -> T:
-    """Build the structure and `finish` it, with the answers to Stop and to a support that is too low.
+    """Build the lattice's structure and make a result of it. Handle Stop, and too low a support.
 
     A half-built lattice would have wrong edges, so Stop gives its drawable top, which is right throughout.
+
+    data, min_support: as for `prince`.
+    control: reports progress, and halts the work.
+    finish: makes the result from the structure, the control, the limits and whether it is complete.
+    limit: the field of `Limits` that bounds the result's rules, for the error message.
     """
     check_dataset(data)
 

@@ -20,6 +20,8 @@ from miner.model.rules import Rules
 
 
 class Limits(NamedTuple):
+    """The largest sizes that are built. Past one, the support is refused as too low."""
+
     generators: int = 2_000_000
     closure_items: int = 100_000_000  # over all generators
     edges: int = 30_000_000
@@ -35,6 +37,8 @@ DRAWABLE_GENERATORS = 5_000
 
 @dataclass(frozen=True, eq=False)
 class Structure:
+    """The lattice without its rules, which `prince` and `threshold_rules` both start from."""
+
     data: Dataset
     min_support: int
     generators: Itemsets  # shortest first, so ∅ is 0
@@ -44,7 +48,7 @@ class Structure:
 
     @cached_property
     def successors(self) -> Itemsets:
-        """Per class, most frequent first."""
+        """Per class, its immediate successors, most frequent first."""
         return self.predecessors.transposed(len(self.predecessors))
 
     @cached_property
@@ -59,17 +63,20 @@ class Structure:
         return np.array([math.ceil(confidence * count) for count in distinct.tolist()])[position]
 
     def rules(self, generators: np.ndarray, classes: np.ndarray, complete: bool) -> Rules:
+        """The rules from each of these `generators` to the closed itemset of its entry in `classes`."""
         closed, counts = self.classes.closed, self.classes.counts
         return Rules(self.data, complete, self.generators, self.counts, closed, counts, generators, classes)
 
 
 def build(data: Dataset, min_support: int, control: Control, limits: Limits) -> Structure:
+    """The structure of `data` at `min_support` rows. Past the `limits`, it raises `TooLarge`."""
     items, counts = [np.zeros((1, 0), np.int32)], [np.array([len(data)])]
     control.enter(0, 0.1)
     for level in generator_levels(data, min_support, control, limits.generators - 1):
         length = level.items.shape[1]
         items.append(level.items)
         counts.append(level.counts)
+        # How many lengths there will be is unknown, so each takes a fifth of the progress left up to 0.5.
         control.enter(0.5 - 0.4 * 0.8 ** (length - 1), 0.5 - 0.4 * 0.8**length)
     control.enter(0.5, 0.7)
     closed = closures(data, Itemsets.from_matrices(items), control, limits.closure_items)
@@ -82,7 +89,10 @@ def build(data: Dataset, min_support: int, control: Control, limits: Limits) -> 
 
 
 def lowest_support(too_low: int, rows: int, fits: Callable[[int], bool], tolerance: float = 0) -> int:
-    """Bisect for the lowest support that fits, from the cheap, high end."""
+    """The lowest support above `too_low`, and up to `rows`, for which `fits` is true.
+
+    tolerance: stop bisecting when the answer is known to within this share.
+    """
     enough = rows
     while enough - too_low > max(1, tolerance * too_low):
         middle = (too_low + enough) // 2

@@ -13,6 +13,8 @@ from miner.model.results import Result, Spelling
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ItemsetTable(Result):
+    """Itemsets with their supports: the generators, or the negative border."""
+
     itemsets: Itemsets
     counts: np.ndarray
     noun = "itemsets"
@@ -32,6 +34,8 @@ class ItemsetTable(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ClassTable(Result):
+    """The classes at these `positions` of a lattice."""
+
     structure: Structure
     positions: np.ndarray
     noun = "classes"
@@ -59,6 +63,8 @@ class ClassTable(Result):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class EdgeTable(Result):
+    """Edges, each from the class at position `lower` to that at `upper`."""
+
     class_counts: np.ndarray
     lower: np.ndarray
     upper: np.ndarray

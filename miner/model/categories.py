@@ -1,6 +1,9 @@
 """The levels of the item table: coarser ways to name items, such as category and department."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -8,18 +11,21 @@ import pandas as pd
 from miner.engine.checks import as_name
 from miner.engine.errors import MinerError, quoted, unknown
 from miner.engine.itemsets import Itemsets
-from miner.model.dataset import Dataset, Roles
+from miner.model.roles import Roles
+
+if TYPE_CHECKING:
+    from miner.model.dataset import Dataset
 
 # Real product tables file a few items under a second department, and exports have a few stray cells.
 NEARLY_ALL = 0.95
-# A column with more values than this for each item is another id, and no level.
+# A column with more distinct values per item than this is a second id, not a level.
 MOST_VALUES_PER_ITEM = 0.9
 
 
 def levels(data: Dataset) -> list[str]:
     """The columns of `data`'s item table that are worth rolling up to, the finest first."""
     sizes = {}
-    kinds = data.roles.group if data.genes else None  # GO and expression are no categories of terms
+    kinds = data.roles.group if data.genes else None  # this column only tells GO from expression
     for name, column in data.item_table.select_dtypes(exclude=["number", "datetime"]).items():
         merges_items = 1 < column.nunique() <= MOST_VALUES_PER_ITEM * column.count()
         if merges_items and name not in (data.roles.label, data.roles.attribute, kinds):
@@ -38,7 +44,7 @@ def categories_of(data: Dataset, column: str) -> pd.Series:
 
 
 def roll_up(data: Dataset, column: str) -> Dataset:
-    """See `Dataset.roll_up`."""
+    """`data` with each item replaced by its value in this `column` of the item table."""
     categories = categories_of(data, column)
     number, names = pd.factorize(categories, sort=True)
     if not len(names):
@@ -63,7 +69,7 @@ def roll_up(data: Dataset, column: str) -> Dataset:
 
 
 def _coarser_columns(data: Dataset, column: str, number: np.ndarray) -> pd.DataFrame:
-    """The other levels that hold the categories whole, with each category's commonest value."""
+    """A line per category, with its value in each other level on which nearly all its items agree."""
     table = pd.DataFrame(index=range(number.max() + 1))
     for name in (name for name in levels(data) if name != column and name in data.item_table):
         pairs = pd.DataFrame({"category": number, "value": data.item_table[name].array})[number >= 0].dropna()

@@ -5,7 +5,6 @@ A p-value is multiplied by the number of ways to choose each side. The layer of 
 """
 
 import math
-from dataclasses import replace
 from numbers import Real
 
 import numpy as np
@@ -33,7 +32,7 @@ def log_ways(items: int, length: ArrayLike) -> np.ndarray:
 
 
 def as_probability(log_p: np.ndarray) -> np.ndarray:
-    """An adjusted p-value from its logarithm, which may be above 0."""
+    """Adjusted p-values from their logarithms `log_p`, capped at 1."""
     return np.where(abs(log_p - math.log(ALPHA)) <= ROUNDING, ALPHA, np.exp(np.minimum(log_p, 0)))
 
 
@@ -45,25 +44,14 @@ def log_alpha(alpha: object) -> float:
 
 
 def classed_rows(data: Dataset) -> Dataset:
-    """The rows that take part in a class rule: those with a class. Items keep their numbers."""
+    """The rows of `data` that take part in a class rule: those with a class. Items keep their numbers."""
     if data.classes is None or not data.classes.isna().any():
         return data
-    return _rows_at(data, np.flatnonzero(~data.classes.isna()))
+    return data.rows_at(np.flatnonzero(~data.classes.isna()))
 
 
 def supports_among(data: Dataset, flags: np.ndarray, itemsets: Itemsets) -> np.ndarray:
-    """How many of the flagged rows hold each itemset."""
+    """For each of the `itemsets`, how many rows of `data` hold it and are set in `flags`."""
     if not flags.any():
         return np.zeros(len(itemsets), np.int64)
-    return supports(_rows_at(data, np.flatnonzero(flags)), itemsets)
-
-
-def _rows_at(data: Dataset, kept: np.ndarray) -> Dataset:
-    """The rows at these positions. Unlike `where`, it keeps every item, so the items keep their numbers."""
-    return replace(
-        data,
-        rows=data.rows.take(kept),
-        row_table=data.row_table.iloc[kept],
-        classes=None if data.classes is None else data.classes[kept],
-        genes=data.genes and data.genes.take(kept),
-    )
+    return supports(data.rows_at(np.flatnonzero(flags)), itemsets)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,26 +16,19 @@ from numpy.typing import ArrayLike
 from miner.engine.checks import Names, as_list, as_name, check_kind, row_flags, whole_number
 from miner.engine.errors import MinerError, unknown
 from miner.engine.itemsets import Itemsets
+from miner.model.categories import roll_up
 from miner.model.gene_facts import GeneFacts
-from miner.model.row_lists import find_rows
-
-if TYPE_CHECKING:
-    from miner.model.segments import Segment
-
-
-class Roles(NamedTuple):
-    """The columns of the item table that have a part to play."""
-
-    label: str | None = None  # the words to show for an item
-    group: str | None = None
-    price: str | None = None
-    attribute: str | None = None  # the column of a table that the item is a value of
-    random: tuple[str, ...] = ()  # values that were drawn, and are no part of the data
+from miner.model.roles import Roles
+from miner.model.row_groups import class_of_flags, class_of_item, class_of_list, class_of_segment
+from miner.model.segments import Segment
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Rows that each hold a set of items. It never changes: its methods return new datasets."""
+    """Rows that each hold a set of items. It never changes: its methods return new datasets.
+
+    Make one with `miner.load`, `from_frame` or `from_transactions`.
+    """
 
     rows: Itemsets  # an item's number is its position in the item table
     row_table: pd.DataFrame  # a line per row, indexed by its name or else by its number from 1
@@ -58,7 +51,9 @@ class Dataset:
         row_table: pd.DataFrame | None = None,
         **fields: Any,
     ) -> "Dataset":
-        """Row `row[i]` holds `names[item[i]]`. Repeated pairs and names merge; unused names go.
+        """Make a dataset in which row number `row[i]` holds the item `names[item[i]]`.
+
+        Repeated pairs and repeated names are merged, and names that no row holds are dropped.
 
         row_count: how many rows there are, empty ones included.
         row_table: a line per row; by default it has no columns.
@@ -121,9 +116,11 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset: {len(self):,} {self.row_noun}, {len(self.items):,} items>"
 
+    # The items
+
     @cached_property
     def items(self) -> tuple[str, ...]:
-        """The names that occur, sorted."""
+        """The item names, sorted. An item's number is its position here."""
         return tuple(self.item_table.index.to_numpy())
 
     def _by_item(self, column: str | None) -> dict[str, Any]:
@@ -149,13 +146,55 @@ class Dataset:
         """For each term of an ontology, the terms that it implies."""
         return self.genes.ancestors if self.genes else {}
 
-    @property
-    def expression(self) -> pd.DataFrame | None:
-        return self.genes.expression if self.genes else None
+    @cached_property
+    def _number(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.items)}
 
-    @property
-    def cutoffs(self) -> pd.DataFrame | None:
-        return self.genes.cutoffs if self.genes else None
+    def numbers(self, items: Names) -> np.ndarray:
+        """The numbers of the `items` with these names, in ascending order."""
+        try:
+            return np.unique(np.array([self._number[name] for name in as_list(items)], np.int32))
+        except KeyError as error:
+            raise unknown("item", error.args[0], self.items) from None
+
+    def mask(self, items: Names) -> np.ndarray:
+        """A flag per item of the data, set for the named `items`."""
+        marked = np.zeros(len(self.items), bool)
+        marked[self.numbers(items)] = True
+        return marked
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """Each item's support."""
+        return self.columns.lengths
+
+    def commonest(self, most: int) -> np.ndarray:
+        """The numbers of up to `most` items, the most frequent first."""
+        return np.argsort(-self.counts, kind="stable")[:most]
+
+    def label(self, item: str) -> str:
+        """The words to show for an `item`: its label, or else its name."""
+        return self.labels.get(item, item)
+
+    def match(self, pattern: str) -> list[str]:
+        """The item names that fit a glob `pattern`, such as `PMID:*`."""
+        return [name for name in self.items if name == pattern or fnmatchcase(name, pattern)]
+
+    def group(self, name: str) -> list[str]:
+        """The names of the items in the group with this `name`, such as "GO"."""
+        return [item for item in self.items if self.groups.get(item) == name]
+
+    @cached_property
+    def _lineages(self) -> Itemsets:
+        known = self._number
+        terms = ([item, *self.ancestors.get(item, ())] for item in self.items)
+        return Itemsets.from_lists({known[term] for term in lineage if term in known} for lineage in terms)
+
+    def with_ancestors(self, itemsets: Itemsets) -> Itemsets:
+        """The `itemsets`, each with the ancestors of its terms in the ontology added."""
+        return itemsets.unions(self._lineages, len(self.items)) if self.ancestors else itemsets
+
+    # The rows
 
     @cached_property
     def row_names(self) -> list[str]:
@@ -167,50 +206,22 @@ class Dataset:
         """For each item, the numbers of the rows that hold it."""
         return self.rows.transposed(len(self.items))
 
-    @cached_property
-    def counts(self) -> np.ndarray:
-        """Each item's support."""
-        return self.columns.lengths
+    @property
+    def expression(self) -> pd.DataFrame | None:
+        """For genes, the log-ratios: a line per row, and a column per condition."""
+        return self.genes.expression if self.genes else None
 
-    @cached_property
-    def _number(self) -> dict[str, int]:
-        return {name: number for number, name in enumerate(self.items)}
-
-    def numbers(self, items: Names) -> np.ndarray:
-        """The ascending numbers of these item names."""
-        try:
-            return np.unique(np.array([self._number[name] for name in as_list(items)], np.int32))
-        except KeyError as error:
-            raise unknown("item", error.args[0], self.items) from None
-
-    def mask(self, items: Names) -> np.ndarray:
-        """A flag per item, set for these names."""
-        marked = np.zeros(len(self.items), bool)
-        marked[self.numbers(items)] = True
-        return marked
-
-    def commonest(self, most: int) -> np.ndarray:
-        """The numbers of up to `most` items, the most frequent first."""
-        return np.argsort(-self.counts, kind="stable")[:most]
-
-    def label(self, item: str) -> str:
-        """The words to show for an `item`: its label, or else its name."""
-        return self.labels.get(item, item)
-
-    def match(self, pattern: str) -> list[str]:
-        """The item names that fit a glob such as `PMID:*`."""
-        return [name for name in self.items if name == pattern or fnmatchcase(name, pattern)]
-
-    def group(self, name: str) -> list[str]:
-        """The names of the items in a group."""
-        return [item for item in self.items if self.groups.get(item) == name]
+    @property
+    def cutoffs(self) -> pd.DataFrame | None:
+        """For genes, each condition's cut-offs, in the columns `under` and `over`."""
+        return self.genes.cutoffs if self.genes else None
 
     def transactions(self) -> list[frozenset[str]]:
         """Each row's item names."""
         return self.rows.named(self.items).tolist()
 
     def cover(self, items: Names) -> bitarray:
-        """A bit per row, set where the row holds all these items."""
+        """A bit per row, set where the row holds all these `items`."""
         cover = ones(len(self), "little")
         for number in self.numbers(items):
             held = np.zeros(len(self), bool)
@@ -219,16 +230,6 @@ class Dataset:
             bits.pack(held.tobytes())
             cover &= bits
         return cover
-
-    @cached_property
-    def _lineages(self) -> Itemsets:
-        known = self._number
-        terms = ([item, *self.ancestors.get(item, ())] for item in self.items)
-        return Itemsets.from_lists({known[term] for term in lineage if term in known} for lineage in terms)
-
-    def with_ancestors(self, itemsets: Itemsets) -> Itemsets:
-        """The itemsets with all that the ontology says they imply."""
-        return itemsets.unions(self._lineages, len(self.items)) if self.ancestors else itemsets
 
     def holds(self, items: Names) -> np.ndarray:
         """A flag per row, set where the row holds all these `items`."""
@@ -245,8 +246,10 @@ class Dataset:
             raise unknown("class", target, self.classes.categories)
         return np.asarray(self.classes == target)
 
+    # New datasets
+
     def without(self, items: Names) -> "Dataset":
-        """The same rows with these items taken out."""
+        """The same rows with these `items` taken out."""
         return self._keeping_items(~self.mask(items))
 
     def _keeping_items(self, kept: np.ndarray) -> "Dataset":
@@ -256,31 +259,33 @@ class Dataset:
         renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[rows.items]
         return replace(self, rows=Itemsets(rows.offsets, renumbered), item_table=self.item_table[kept])
 
-    def where(self, flags: "ArrayLike | Segment") -> "Dataset":
+    def where(self, flags: ArrayLike | Segment) -> "Dataset":
         """The rows whose flag is true. Items that no longer occur go.
 
         flags: true or false for each row, such as `data.row_table["Country"] == "France"`, or a `Segment`.
         """
-        from miner.model.segments import Segment  # it imports this module
-
         if isinstance(flags, Segment):
             return flags.rows_of(self)
         kept = np.flatnonzero(row_flags(flags, len(self)))
         if not len(kept):
             raise MinerError(f"None of the {len(self):,} {self.row_noun} is left. Loosen the filter.")
-        part = replace(
-            self,
-            rows=self.rows.take(kept),
-            row_table=self.row_table.iloc[kept],
-            classes=None if self.classes is None else self.classes[kept],
-            genes=self.genes and self.genes.take(kept),
-        )
+        part = self.rows_at(kept)
         return part._keeping_items(np.bincount(part.rows.items, minlength=len(self.items)) > 0)
+
+    def rows_at(self, positions: np.ndarray) -> "Dataset":
+        """The rows at these `positions`. Unlike `where`, it keeps every item, so items keep their numbers."""
+        return replace(
+            self,
+            rows=self.rows.take(positions),
+            row_table=self.row_table.iloc[positions],
+            classes=None if self.classes is None else self.classes[positions],
+            genes=self.genes and self.genes.take(positions),
+        )
 
     def with_item_columns(self, columns: Mapping[str, Any] | pd.DataFrame, **roles: Any) -> "Dataset":
         """Add to the item table, or replace its columns.
 
-        columns: for each, a mapping or series by item name. Names that are no item are passed over.
+        columns: for each, a mapping or series by item name. Names of unknown items are ignored.
         roles: the fields of `Roles` that change, such as `group="aisle"`.
         """
         table = self.item_table.copy(deep=False)
@@ -289,6 +294,7 @@ class Dataset:
         return replace(self, item_table=table, roles=self.roles._replace(**roles))
 
     def with_note(self, *notes: str) -> "Dataset":
+        """The same data, with these sentences added to its `notes`."""
         return replace(self, notes=(*self.notes, *notes))
 
     def with_item_table(self, source: Any) -> "Dataset":
@@ -305,8 +311,6 @@ class Dataset:
 
         column: a column of the item table, such as "department".
         """
-        from miner.model.categories import roll_up  # it imports this module
-
         return roll_up(self, column)
 
     def with_class(
@@ -314,52 +318,37 @@ class Dataset:
         item: str | None = None,
         rows: Names | None = None,
         *,
-        segment: "Segment | None" = None,
+        segment: Segment | None = None,
         flags: ArrayLike | None = None,
         name: str | None = None,
     ) -> "Dataset":
-        """Class "yes" for a group of rows, and "no" for the others. Give the group in one of four ways.
+        """Give a group of rows the class "yes", and the others "no". Give the group in one of four ways.
 
-        item: the rows that hold it. It leaves the items.
+        item: the rows that hold this item, which is then taken out of the items.
         rows: the rows with these names.
-        segment: its rows. A row with no value in its column has no class.
+        segment: the rows in this segment. A row with no value in its column gets no class.
         flags: true or false for each row.
         name: what to call the class.
         """
         if sum(group is not None for group in (item, rows, segment, flags)) != 1:
             raise MinerError("with_class needs exactly one of an item, a list of rows, a segment and flags.")
-        known: np.ndarray | bool = True
         if item is not None:
-            inside = self.holds([item])
-            # Terms below it in the ontology would only give the rule child ⇒ parent.
-            below = [term for term in self.items if item in self.ancestors.get(term, ())]
-            note = f"Left out the {len(below):,} terms that are kinds or parts of the class."
-            data, title = self.without([item, *below]), self.label(item)
-            data = data.with_note(note) if below else data
+            data = class_of_item(self, item)
         elif rows is not None:
-            inside, notes = find_rows(self, as_list(rows))
-            data, title = self.with_note(*notes), "in the list"
+            data = class_of_list(self, rows)
         elif segment is not None:
-            from miner.model.segments import Segment  # it imports this module
-
-            check_kind("segment", segment, Segment, "a miner.Segment")
-            inside = segment.flags(self)
-            known = inside | segment.opposite().flags(self)
-            data, title = segment.without_own_items(self).with_note(*segment.notes(self)), str(segment)
+            data = class_of_segment(self, segment)
         else:
-            data, title, inside = self, "in the group", row_flags(flags, len(self))
-        classes = pd.Categorical.from_codes(np.where(known, inside, -1).astype(np.int8), ["no", "yes"])
-        return replace(data, classes=classes, class_name=name or title)
+            data = class_of_flags(self, flags)
+        return replace(data, class_name=name or data.class_name)
 
     def with_random_values(self, seed: int = 0) -> "Dataset":
         """Add the columns val0 and val1, drawn from 0.00 to 1.00 as in the ClosedSky paper.
 
         seed: the same one gives the same values.
         """
-        drawn = (
-            np.random.default_rng(whole_number("The seed", seed, 0)).integers(0, 101, (2, len(self.items)))
-            / 100
-        )
+        generator = np.random.default_rng(whole_number("The seed", seed, 0))
+        drawn = generator.integers(0, 101, (2, len(self.items))) / 100
         columns = {f"val{i}": dict(zip(self.items, drawn[i].tolist(), strict=True)) for i in range(2)}
         note = f"The item values val0 and val1 are random (seed {seed}), not part of the data."
         return self.with_item_columns(columns, random=tuple(columns)).with_note(note)
@@ -371,6 +360,7 @@ def blank_rows(count: int, names: Sequence[str] | None = None) -> pd.DataFrame:
 
 
 def check_dataset(data: object) -> None:
+    """Raise a `MinerError` unless `data` is a dataset."""
     check_kind("data", data, Dataset, "a Dataset, from miner.load or Dataset.from_frame")
 
 
@@ -383,7 +373,7 @@ def _basket(row: Any) -> list[str]:
 
 
 def _numbers(column: str, table: Mapping[Any, float]) -> dict[str, float]:
-    try:  # by way of its text, a float32 0.1 stays 0.1
+    try:  # going through text keeps a float32 0.1 from becoming 0.10000000149
         return {as_name(item): float(as_name(value) or "nan") for item, value in table.items()}
     except (AttributeError, ValueError):
         raise MinerError(

@@ -53,7 +53,10 @@ def _per_table(fill: Callable[..., None], *counts: ArrayLike) -> np.ndarray:
 
 @step
 def log_probability(factorials: np.ndarray, both: int, left: int, right: int, rows: int) -> float:
-    """Of exactly this table. The brackets make a table and its mirror images come out equal to the bit."""
+    """The logarithm of the probability of exactly this table.
+
+    The brackets fix the order of the sums, so that a table and its mirror images give the very same float.
+    """
     neither = rows - left - right + both
     margins = (factorials[left] + factorials[rows - left]) + (factorials[right] + factorials[rows - right])
     cells = (factorials[both] + factorials[neither]) + (factorials[left - both] + factorials[right - both])
@@ -62,7 +65,11 @@ def log_probability(factorials: np.ndarray, both: int, left: int, right: int, ro
 
 @step
 def log_upper_tail(factorials: np.ndarray, both: int, left: int, right: int, rows: int) -> float:
-    """The sum runs away from the mean, where terms shrink. Below the mean, that is the other tail."""
+    """The logarithm of the probability of `both` or more.
+
+    Terms are summed away from the mean, so that they shrink. Below the mean, this sums the lower tail and
+    takes it from 1.
+    """
     if both <= max(0, left + right - rows):
         return 0.0
     below_mean = both * rows < left * right

@@ -11,7 +11,7 @@ from miner.model.gene_names import GeneNames
 
 @dataclass(frozen=True, eq=False)
 class GeneFacts:
-    """Each part may be missing: genes that come as baskets, like Eisen's, have none."""
+    """Any field may be missing. Genes that were read as plain baskets have none of them."""
 
     from_files: bool = False  # true for data from load_genes
     ancestors: Mapping[str, frozenset[str]] = field(default_factory=dict)  # item: the terms that it implies
@@ -21,10 +21,10 @@ class GeneFacts:
     names: GeneNames | None = None  # tells which gene a name stands for
     known_as: pd.Series | None = None  # indexed by every gene and name that stands for a row: the row's name
     background: str = ""  # which genes the rows are, in words that follow "the 2,465 genes"
-    outside: frozenset[str] = frozenset()  # names in a background list that are no row
+    outside: frozenset[str] = frozenset()  # names in a background list that are not among the rows
 
     def take(self, rows: np.ndarray) -> "GeneFacts":
-        """The facts about the rows at these positions."""
+        """The facts about the `rows` at these positions."""
         return replace(
             self,
             symbols=None if self.symbols is None else self.symbols[rows],

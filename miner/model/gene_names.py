@@ -19,7 +19,7 @@ class GeneNames:
         self.symbols: dict[str, str] = {}
         self._exact: list[dict[str, str]] = [{}, {}, {}]
         self._any_case: list[dict[str, str]] = [{}, {}, {}]
-        self._capitals: set[str] = set()  # every name, to turn the unknown away at once
+        self._capitals: set[str] = set()  # every name in capitals, to rule out an unknown one quickly
         for accession, symbol, synonyms in described:
             gene = self._exact[ID].get(accession) or self._exact[SYMBOL].get(symbol) or accession
             self.symbols.setdefault(gene, symbol or gene)
@@ -53,9 +53,11 @@ class GeneNames:
         return self._look_up(name)[0] or None
 
     def is_shared_synonym(self, name: str) -> bool:
+        """Whether `name` is only a synonym, and of several genes."""
         return self._look_up(name) == (SHARED, SYNONYM)
 
     def is_synonym(self, name: str) -> bool:
+        """Whether `name` is known as a synonym, and not as an id or a symbol."""
         return self._look_up(name)[1] == SYNONYM
 
     def resolve(self, names: Iterable[str]) -> dict[str, str]:
@@ -72,6 +74,6 @@ class GeneNames:
 
 
 def _common_prefix(names: list[str]) -> str:
-    """Such as KEGG's sce:."""
+    """The prefix that all the names share, such as KEGG's "sce:", or else ""."""
     prefix = re.match(r"\w+:", names[0]) if names else None
     return prefix[0] if prefix and all(name.startswith(prefix[0]) for name in names) else ""

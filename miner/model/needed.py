@@ -1,9 +1,13 @@
-"""How many of an itemset's items it needs: the others follow from them, and cost a search nothing."""
+"""The items that an itemset needs to single out its rows. Only these count in the correction for chance.
+
+They are picked one by one, each time the item that leaves the fewest rows, until the rest change nothing.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from miner.engine.checks import Names
 from miner.engine.compiled import lean_kernel, step
 from miner.engine.intrinsics import count_common
 from miner.engine.itemsets import Itemsets
@@ -23,7 +27,7 @@ class _Memo(NamedTuple):
 
 
 def supports_and_needs(data: Dataset, itemsets: Itemsets) -> tuple[np.ndarray, np.ndarray]:
-    """Each itemset's support, and how many picks reach its cover. A pick is the item that leaves fewest rows.
+    """For each of the `itemsets`, its support in `data` and how many of its items it needs.
 
     >>> data = Dataset.from_transactions(["abc", "ab", "bc", "c"])
     >>> [found.tolist() for found in supports_and_needs(data, Itemsets.from_lists([[0, 1], [0, 1, 2]]))]
@@ -32,7 +36,23 @@ def supports_and_needs(data: Dataset, itemsets: Itemsets) -> tuple[np.ndarray, n
     lengths = itemsets.lengths
     if (lengths == 1).all():
         return data.counts[itemsets.items], lengths
-    longest = int(lengths.max())
+    counts, needs, _ = _pick_all(data, itemsets)
+    return counts, needs
+
+
+def needed_items(data: Dataset, items: Names) -> list[str]:
+    """The picks among these `items`, in order: a few that the same rows of `data` hold as hold them all.
+
+    >>> needed_items(Dataset.from_transactions(["abc", "ab", "bc", "c"]), ["a", "b", "c"])
+    ['a', 'c']
+    """
+    _, needs, picks = _pick_all(data, Itemsets.from_lists([data.numbers(items).tolist()]))
+    return [data.items[item] for item in picks[: needs[0]]]
+
+
+def _pick_all(data: Dataset, itemsets: Itemsets) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each itemset's support and number of picks, and an array that starts with the last one's picks."""
+    longest = int(itemsets.lengths.max())
     counts, needs = np.full(len(itemsets), len(data)), np.zeros(len(itemsets), np.int64)
     memo = _Memo(
         np.zeros(longest, np.int32),
@@ -42,7 +62,7 @@ def supports_and_needs(data: Dataset, itemsets: Itemsets) -> tuple[np.ndarray, n
     )
     prefixes = new_prefixes(data, longest)
     _pick(covers_of(data), prefixes, memo, itemsets.offsets, itemsets.items, counts, needs)
-    return counts, needs
+    return counts, needs, memo.picks
 
 
 @step

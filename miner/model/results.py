@@ -29,18 +29,21 @@ class Result(ABC):
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def take(self, positions: np.ndarray) -> Self: ...
+    def take(self, positions: np.ndarray) -> Self:
+        """The lines at these `positions`, in that order."""
 
     @abstractmethod
     def _frame(self, spell: Spelling) -> pd.DataFrame: ...
 
     def _item_total(self) -> int:
+        """How many items all the itemsets hold together, which decides whether a frame fits in memory."""
         return 0
 
     def __repr__(self) -> str:
         return f"<{len(self):,} {self.noun}{'' if self.complete else ', incomplete'}>"
 
     def head(self, most: int) -> Self:
+        """The first lines, up to `most` of them."""
         return self.take(np.arange(min(len(self), most)))
 
     def batches(self) -> Iterator[Self]:
@@ -49,7 +52,10 @@ class Result(ABC):
             yield self.take(np.arange(start, min(start + BATCH, len(self))))
 
     def to_frame(self, spell: Spelling = Itemsets.named) -> pd.DataFrame:
-        """Itemsets are frozensets of names, unless `spell` writes them otherwise."""
+        """The result as a pandas frame. Its `attrs["complete"]` says whether the search ran to its end.
+
+        spell: turns itemsets and the item names into a column. By default they become frozensets of names.
+        """
         check_frame_size(len(self), self._item_total(), self.noun)
         frame = self._frame(spell)
         frame.attrs["complete"] = self.complete
@@ -61,6 +67,7 @@ class Result(ABC):
 
 
 def check_frame_size(lines: int, items: int, noun: str) -> None:
+    """Refuse a frame of so many `lines` and `items` if it is too large. The lines are called `noun`."""
     if lines + items > MOST_FRAME_ITEMS:
         raise MinerError(
             f"These {lines:,} {noun} are too many for one frame, which holds up to {MOST_FRAME_ITEMS:,} "

@@ -1,14 +1,18 @@
 """The columns of a row table as people choose from them: what each holds, its values, the parts of a date."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 
 from miner.engine.checks import as_name
 from miner.engine.errors import MinerError, unknown
-from miner.model.dataset import Dataset
+
+if TYPE_CHECKING:
+    from miner.model.dataset import Dataset
 
 # Saved analyses hold these words, so they are spelt out here and never taken from the locale.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -39,6 +43,7 @@ def find_column(data: Dataset, wanted: str) -> pd.Series:
 
 
 def kind_of(column: pd.Series) -> Literal["date", "number", "text"]:
+    """What a `column` of a row table holds. True and false count as text."""
     if pd.api.types.is_datetime64_any_dtype(column):
         return "date"
     is_number = pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
@@ -46,7 +51,7 @@ def kind_of(column: pd.Series) -> Literal["date", "number", "text"]:
 
 
 def has_times(dates: pd.Series) -> bool:
-    """Whether the dates come with a time of day."""
+    """Whether any of the `dates` has a time of day."""
     return bool((dates.dt.normalize() < dates).any())
 
 

@@ -10,13 +10,13 @@ from miner.engine.errors import MinerError, quoted
 if TYPE_CHECKING:
     from miner.model.dataset import Dataset
 
-# If fewer names than this are recognised, those that are say more about the naming than about the list.
+# If a smaller share of a list is recognised, it probably uses another kind of name, and is refused.
 LEAST_RECOGNISED = 0.5
 
 
 class Matches(NamedTuple):
     inside: np.ndarray  # a flag per row
-    outside: list[str]  # genes that the files know, but that are no row
+    outside: list[str]  # genes that the files know, but that are not among the rows
     unknown: list[str]
 
 

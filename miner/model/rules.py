@@ -12,7 +12,7 @@ from miner.engine.errors import MinerError
 from miner.engine.itemsets import Itemsets
 from miner.engine.pareto import undominated
 from miner.model.aligning import renumbered, with_items_of, with_ontology_of
-from miner.model.chance import ALPHA, as_probability, log_ways, supports_among
+from miner.model.chance import ALPHA, as_probability, classed_rows, log_ways, supports_among
 from miner.model.covers import supports
 from miner.model.dataset import Dataset, check_dataset
 from miner.model.fisher import log_lower_tails, log_upper_tails
@@ -45,33 +45,38 @@ class Rules(Result):
         return len(self.left)
 
     def take(self, positions: np.ndarray) -> Self:
+        """The rules at these `positions`, in that order."""
         part = replace(self, **{name: getattr(self, name)[positions] for name in self.per_rule})
+        # What was costly to work out, and is cached already, is carried over.
         for costly in vars(self).keys() & {"_consequent_sizes", "log_p_value"}:
             vars(part)[costly] = vars(self)[costly][positions]
         return part
 
     @property
     def antecedents(self) -> Itemsets:
+        """Each rule's left side, as item numbers."""
         return self.generators.take(self.left)
 
     @property
     def consequents(self) -> Itemsets:
-        """Empty sets for class rules, whose consequent is no item."""
+        """Each rule's right side, as item numbers. It is empty for a class rule: a class is not an item."""
         stated, closed = self.data.with_ancestors(self.antecedents), self.closed.take(self.right)
         return Itemsets(*_subtract(closed.offsets, closed.items, stated.offsets, stated.items))
 
     def marked_per_side(self, marked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """How many marked items each antecedent and each consequent holds, without writing them out."""
+        """Per rule, how many items of its antecedent, and of its consequent, are set in `marked`."""
         stated = self.data.with_ancestors(self.generators).count(marked)[self.left]
         right = np.maximum(0, self.closed.count(marked)[self.right] - stated)
         return self.generators.count(marked)[self.left], right
 
     @property
     def counts(self) -> np.ndarray:
+        """Per rule, how many rows hold both sides."""
         return self.closed_counts[self.right]
 
     @property
     def antecedent_counts(self) -> np.ndarray:
+        """Per rule, how many rows hold its antecedent."""
         return self.generator_counts[self.left]
 
     @cached_property
@@ -84,11 +89,17 @@ class Rules(Result):
 
     @property
     def consequent_counts(self) -> np.ndarray:
+        """Per rule, how many rows hold its consequent, or are in its class."""
         return self._consequent_sizes[:, 0]
+
+    @property
+    def counted_on(self) -> Dataset:
+        """The rows that the rules are counted on. A row with no class takes no part in a class rule."""
+        return self.data if self.target is None else classed_rows(self.data)
 
     @cached_property
     def row_count(self) -> int:
-        """The rows that the rules are counted on. A row with no class takes no part in a class rule."""
+        """How many rows `counted_on` has."""
         if self.target is None or self.data.classes is None:
             return len(self.data)
         return int(self.data.classes.notna().sum())
@@ -130,7 +141,10 @@ class Rules(Result):
         )
 
     def points(self, optimistic: bool = False) -> np.ndarray:
-        """Each rule's count, confidence and lift. `optimistic` gives a ceiling on the lift, at no cost."""
+        """A line per rule: its count, confidence and lift.
+
+        optimistic: give an upper bound on the lift, which saves counting the consequents.
+        """
         both, left = self.counts, self.antecedent_counts
         right = both if optimistic else self.consequent_counts
         return np.column_stack([both, ratio(both, left), lift(both, left, right, self.row_count)])
@@ -169,31 +183,47 @@ class Rules(Result):
                 supports_among(data, rows, antecedents) for rows in (classes.notna(), classes == self.target)
             )
         each = np.arange(len(self))
-        tables = antecedents, left, closed, both, each, each
-        sides = self.allowed_left, self.allowed_right
-        return Rules(data, self.complete, *tables, self.target, *sides, self.avoid)
+        return Rules(
+            data,
+            self.complete,
+            generators=antecedents,
+            generator_counts=left,
+            closed=closed,
+            closed_counts=both,
+            left=each,
+            right=each,
+            target=self.target,
+            allowed_left=self.allowed_left,
+            allowed_right=self.allowed_right,
+            avoid=self.avoid,
+        )
 
     def _item_total(self) -> int:
         return int((self.closed.offsets[self.right + 1] - self.closed.offsets[self.right]).sum())
 
     def _frame(self, spell: Spelling) -> pd.DataFrame:
-        frame = self.statistics()
-        frame.insert(0, "antecedents", self.spell_antecedents(spell))
-        frame.insert(1, "consequents", self.spell_consequents(spell))
-        return frame
+        return self.with_sides(self.statistics(), spell)
+
+    def with_sides(self, table: pd.DataFrame, spell: Spelling) -> pd.DataFrame:
+        """A `table` with a line per rule, led by the rules' two sides as `spell` writes them."""
+        sides = {"antecedents": self.spell_antecedents(spell), "consequents": self.spell_consequents(spell)}
+        return pd.concat([pd.DataFrame(sides), table.reset_index(drop=True)], axis=1)
 
     def spell_antecedents(self, spell: Spelling) -> pd.Series:
+        """Each antecedent as `spell` writes it."""
         used, position = np.unique(self.left, return_inverse=True)
         return spell(self.generators.take(used), self.data.items).take(position).reset_index(drop=True)
 
-    def spell_consequents(self, spell: Spelling) -> pd.Series:
+    def spell_consequents(self, spell: Spelling, class_item: str | None = None) -> pd.Series:
+        """Each consequent as `spell` writes it. A class is the one item `class_item`, or else its label."""
         if self.target is None:
             return spell(self.consequents, self.data.items)
-        return spell(Itemsets.from_matrices([np.zeros((len(self), 1), np.int32)]), [self.target])
+        one_item = Itemsets.from_matrices([np.zeros((len(self), 1), np.int32)])
+        return spell(one_item, [class_item or self.target])
 
 
 def joined_sides(first: Itemsets, second: Itemsets, width: int) -> Itemsets:
-    """The union of each of the first itemsets with its counterpart among the second, over `width` items."""
+    """Each of the `first` itemsets joined with its counterpart in `second`. There are `width` items."""
     owners, items = np.append(first.owners, second.owners), np.append(first.items, second.items)
     return Itemsets.from_pairs(owners, items, len(first), width)
 

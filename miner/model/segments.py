@@ -1,5 +1,7 @@
 """A choice of rows, as a value that can be saved and applied to another export of the same kind."""
 
+from __future__ import annotations
+
 import csv
 import datetime
 import io
@@ -8,25 +10,17 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from numbers import Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from miner.engine.checks import as_list, as_name
 from miner.engine.errors import MinerError, quoted, unknown
-from miner.model.dataset import Dataset
-from miner.model.row_columns import (
-    PARTS,
-    find_column,
-    kind_of,
-    named_values,
-    offered_columns,
-    offered_parts,
-    offered_values,
-)
+from miner.model.row_columns import PARTS, find_column, kind_of, named_values
 
-__all__ = ["PARTS", "Segment", "offered_columns", "offered_parts", "offered_values"]
+if TYPE_CHECKING:
+    from miner.model.dataset import Dataset
 
 Bound = float | str | None  # a number, an ISO date with or without a time, or None for no bound
 
@@ -80,7 +74,7 @@ class Segment:
     def _ends(self) -> list[float | str]:
         return [end for end in (self.low, self.high) if end is not None]
 
-    def opposite(self) -> "Segment":
+    def opposite(self) -> Segment:
         """The other rows that have a value."""
         return replace(self, negated=not self.negated)
 
@@ -118,14 +112,14 @@ class Segment:
         """What a reader should know about this segment of `data`: values that are absent, rows with none."""
         column = find_column(data, self.column)
         notes = []
-        if absent := [value for value, rows in self._rows_by_value(column).items() if not rows.any()]:
+        if absent := [value for value, flags in self._matches(column).items() if not flags.any()]:
             notes.append(f"No {data.row_noun} have {quoted(absent)} in {self._subject!r}.")
         if gaps := int(column.isna().sum()):
             notes.append(f"{gaps:,} of the {data.row_noun} have no {column.name!r}, and take no part.")
         return notes
 
-    def _rows_by_value(self, column: pd.Series) -> dict[str, np.ndarray]:
-        """For each value, a flag for each of the column's values that it names."""
+    def _matches(self, column: pd.Series) -> dict[str, np.ndarray]:
+        """For each of the segment's values, a flag per category of `_namings`, set where the two match."""
         names = [name for naming in self._namings(column) for name in naming.categories]
         exact, folded = pd.Index(names, dtype="str"), pd.Index(names, dtype="str").str.lower()
         found = {}
@@ -136,12 +130,14 @@ class Segment:
         return found
 
     def _namings(self, column: pd.Series) -> list[pd.Categorical]:
+        """The column under each way of naming its values: a month is both "2011-04" and "April"."""
         years = (False, True) if self.part in ("month", "quarter") else (False,)
         return [named_values(column, self.part, any_year) for any_year in years]
 
     def _among_values(self, column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+        """Two flags per row: whether it has one of the values, and whether it has any value."""
         namings = self._namings(column)
-        chosen = np.any(list(self._rows_by_value(column).values()), axis=0)
+        chosen = np.any(list(self._matches(column).values()), axis=0)
         if not chosen.any():
             names = [name for naming in namings for name in naming.categories]
             raise unknown(f"value of {self._subject!r} called", self.values[0], names)
@@ -150,6 +146,7 @@ class Segment:
         return np.any(inside, axis=0), namings[0].codes >= 0
 
     def _in_range(self, column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+        """Two flags per row: whether its value is in the range, and whether it has any value."""
         wanted = "date" if isinstance(self._ends[0], str) else "number"
         if wanted == "number" and (self.part or kind_of(column) == "text"):  # years, or ids
             named = named_values(column, self.part)
@@ -198,7 +195,7 @@ class Segment:
         return {name: value for name, value in stored.items() if value is not None}
 
     @classmethod
-    def from_json(cls, stored: object) -> "Segment":
+    def from_json(cls, stored: object) -> Segment:
         """The segment that `to_json` turned into `stored`."""
         if not isinstance(stored, Mapping) or "column" not in stored:
             raise MinerError(f"A saved segment must name its column, but this is {stored!r}.")
@@ -210,23 +207,12 @@ class Segment:
             raise MinerError(f"A saved segment's values must be a list of texts, not {values!r}.")
         return cls(**stored)
 
-    def to_text(self) -> str:
-        """The form that `parse` reads."""
-        if not self.values:
-            choice = f"{as_name(self.low)}..{as_name(self.high)}"
-        else:
-            looks_plain = not any(".." in value or value != value.strip() for value in self.values)
-            line = io.StringIO()
-            csv.writer(line, quoting=csv.QUOTE_MINIMAL if looks_plain else csv.QUOTE_ALL).writerow(
-                self.values
-            )
-            choice = line.getvalue().removesuffix("\r\n")
-        return f"{self._subject}{'!=' if self.negated else '='}{choice}"
-
     @classmethod
-    def parse(cls, text: str) -> "Segment":
-        """Read `text` such as `Country=France,Germany`, `Country!=France`, `Date:quarter=2011 Q2`,
-        `Date=2011-04-01..2011-06-30` or `Age>=65`. A value that holds a comma goes in double quotes.
+    def parse(cls, text: str) -> Segment:
+        """Read a segment from the way in which it is typed.
+
+        text: such as `Country=France,Germany`, `Country!=France`, `Date:quarter=2011 Q2`,
+            `Date=2011-04-01..2011-06-30` or `Age>=65`. A value that holds a comma goes in double quotes.
         """
         written = WRITTEN.fullmatch(text.strip()) if isinstance(text, str) else None
         if not written:
@@ -270,7 +256,7 @@ def _first(low: float | str) -> Any:
 
 
 def _last(high: float | str) -> Any:
-    """A day with no time reaches to its last moment."""
+    """The last moment within the upper end of a range. A day with no time lasts until its midnight."""
     if isinstance(high, str) and "T" not in high:
         return pd.Timestamp(f"{high}T23:59:59.999999")
     return _first(high)

@@ -24,6 +24,7 @@ def rule_measures(both: np.ndarray, left: np.ndarray, right: np.ndarray, rows: i
 
 
 def lift(both: np.ndarray, left: np.ndarray, right: np.ndarray, rows: int) -> np.ndarray:
+    """The lift, from the rows with `both` sides, with the `left`, with the `right`, and all the `rows`."""
     return ratio(both * float(rows), left * right.astype(float))
 
 

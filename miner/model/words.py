@@ -14,7 +14,7 @@ NOTHING = "∅"
 
 
 def in_words(data: Dataset, most: int = 12) -> Spelling:
-    """A spelling that gives labels joined by +, and says how many more there are after `most`."""
+    """A spelling that joins `data`'s labels with +. After `most` items, it says how many more there are."""
     return partial(_in_words, data, most)
 
 
@@ -26,18 +26,20 @@ def _in_words(data: Dataset, most: int, itemsets: Itemsets, names: Sequence[str]
 
 
 def listing(data: Dataset, items: Sequence[str] | frozenset[str], most: int = 12) -> str:
+    """These `items` of `data` in words, as `in_words` writes them with this `most`."""
     names = sorted(items)
     return _in_words(data, most, Itemsets.from_lists([range(len(names))]), names)[0]
 
 
 def class_text(data: Dataset, label: str) -> str:
-    """survived = yes; or, for a group that was made from an item, a list or a segment, just its name."""
+    """A class `label` of `data` in words: "survived = yes", or just the name of a group from `with_class`."""
     is_column = data.class_name == "class" or data.class_name in data.row_table
     return data.class_name if label == "yes" and not is_column else f"{data.class_name} = {label}"
 
 
 def counted(count: int | np.integer, plural: str) -> str:
-    """
+    """A `count` with its noun, which is given in the `plural`.
+
     >>> counted(1, "classes"), counted(1, "genes"), counted(1200, "rules")
     ('1 class', '1 gene', '1,200 rules')
     """
@@ -45,11 +47,12 @@ def counted(count: int | np.integer, plural: str) -> str:
 
 
 def singular(plural: str) -> str:
+    """The singular of one of Skyminer's own `plural` nouns."""
     return plural.removesuffix("es" if plural.endswith("sses") else "s")
 
 
 def number(value: float) -> str:
-    """Three digits that matter, and no exponent.
+    """A `value` with three significant digits, and no exponent.
 
     >>> number(4.6427), number(12345.6), number(0.000012345), number(float("inf"))
     ('4.64', '12,346', '0.0000123', '∞')
@@ -72,5 +75,14 @@ def times(lift: float) -> str:
 
 
 def percent(share: float) -> str:
-    """Never 100% for a share that is less."""
+    """A `share` as a percentage. One below 1 is never rounded up to 100%."""
     return f"{number(min(100 * share, 99.9) if share < 1 else 100 * share)}%"
+
+
+def p_text(p: float) -> str:
+    """A p-value `p` with two significant digits. One that is too small for a float arrives as 0.
+
+    >>> p_text(0.0462), p_text(3.21e-12), p_text(0.0)
+    ('0.046', '3.2e-12', '< 1e-300')
+    """
+    return f"{p:.2g}" if p else "< 1e-300"

@@ -14,7 +14,7 @@ PIECES = re.compile(r".+?(?:[ =_/-](?![+|](?:[ …]|$))|$)", re.DOTALL)
 
 
 def text_pixels(text: str) -> float:
-    """A little over the width of `text` in Arial. The browser is not there to ask."""
+    """An estimate, a little too high, of the width of `text` in Arial. There is no browser to measure it."""
     return FONT_PIXELS * sum(map(_ems, text))
 
 

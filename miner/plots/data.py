@@ -3,10 +3,11 @@
 import plotly.graph_objects as go
 
 from miner.model.dataset import Dataset
-from miner.plots.style import BLUE, figure, plain
+from miner.plots.style import BLUE, figure, named_ticks, plain
 
 
 def frequency_plot(data: Dataset, most: int = 20) -> go.Figure:
+    """A bar for each of the commonest items of `data`, up to `most` of them."""
     top = data.commonest(most)
     names = [plain(data.label(data.items[item]), 36, 1) for item in top]
     bars = go.Bar(
@@ -16,7 +17,7 @@ def frequency_plot(data: Dataset, most: int = 20) -> go.Figure:
         hovertext=names,
         hovertemplate="%{hovertext}: %{x:,}<extra></extra>",
     )
-    rows = {"tickvals": list(range(len(top))), "ticktext": names, "autorange": "reversed"}
+    rows = named_ticks(names) | {"autorange": "reversed"}
     return figure(
         [bars], 80 + 20 * len(top), yaxis=rows, xaxis={"title": f"{data.row_noun.capitalize()} with the item"}
     )

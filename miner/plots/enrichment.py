@@ -5,14 +5,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from miner.genes.choosing import EXPRESSION, conditions_of
-from miner.model.words import counted, times
+from miner.model.words import counted, p_text, times
 from miner.plots.genes import MANY_CONDITIONS, SIDES
-from miner.plots.style import BLUE, FAINT, GREY, SELECTION, figure, plain
+from miner.plots.style import BLUE, FAINT, GREY, LEGEND_BELOW, SELECTION, figure, named_ticks, plain
 from miner.rules.ranking import Ranking
 
 MOST_TERMS, MOST_RULES = 50, 20  # lines of the plot by condition, and of the one by enrichment
 LARGEST_DOT, SMALLEST_DOT = 16, 4  # pixels across; a legend cannot show a larger one
 MOST_LEVEL_LABELS = 4  # more conditions than this are labelled at a slant
+LEGEND = LEGEND_BELOW | {"x": 1, "xanchor": "right", "itemclick": False, "itemdoubleclick": False}
 
 
 def dot_plot(leading: Ranking, rules: Ranking, ringed: int | None = None) -> tuple[go.Figure, int]:
@@ -65,7 +66,7 @@ def _by_condition(
         xaxis=across | {"side": "top", "tickangle": slant, "range": [-0.6, len(conditions) - 0.4]},
         yaxis=_categories([plain(name, 48, 1) for name in names], 10 if crowded else 12)
         | {"range": [len(terms) - 0.4, -0.6]},
-        legend=_LEGEND_BELOW,
+        legend=LEGEND,
     )
 
 
@@ -78,31 +79,13 @@ def _by_enrichment(lines: pd.DataFrame, conditions: list[str], ringed: int | Non
         xaxis={"title": title, "range": [0, 1.08 * lines["x"].max()], "showgrid": True, "automargin": True},
         yaxis=_categories([plain(name, 64, 1) for name in lines["if"]], 12)
         | {"range": [len(lines) - 0.4, -0.6]},
-        legend=_LEGEND_BELOW,
+        legend=LEGEND,
     )
-
-
-_LEGEND_BELOW = {
-    "orientation": "h",
-    "x": 1,
-    "xanchor": "right",
-    "y": 0,
-    "yref": "container",
-    "yanchor": "bottom",
-    "itemclick": False,
-    "itemdoubleclick": False,
-}
 
 
 def _categories(labels: list[str], size: int) -> dict:
     grid = {"showgrid": True, "gridcolor": "rgba(140, 147, 157, 0.18)", "zeroline": False}
-    return {
-        "tickvals": list(range(len(labels))),
-        "ticktext": labels,
-        "tickfont_size": size,
-        "automargin": True,
-        **grid,
-    }
+    return named_ticks(labels) | grid | {"tickfont_size": size, "automargin": True}
 
 
 def _dots(lines: pd.DataFrame, largest: float, ringed: int | None) -> list[go.Scatter]:
@@ -149,7 +132,7 @@ def _key(name: str, **marker: object) -> go.Scatter:
 
 
 def _hover(line: pd.Series) -> str:
-    p = f"{line['p_adjusted']:.1g}" if line["p_adjusted"] else "< 1e-300"
+    p = p_text(line["p_adjusted"])
     return (
         f"<b>{plain(line['if'], 50, 3)}</b><br>{plain(line['then'], 50, 1)}: {line['count']:,} of "
         f"{line['antecedent_count']:,} genes<br>{times(line['lift'])} times the usual, adjusted p {p}"

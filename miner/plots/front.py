@@ -27,7 +27,12 @@ def _title(name: str, axis: Scale) -> str:
 def front_plot(
     names: pd.Series, values: pd.DataFrame, x: str, y: str, colour: str | None = None
 ) -> go.Figure:
-    """A point per pattern. `values` has a column per measure, named as it should read."""
+    """A point per pattern.
+
+    names: each pattern in words.
+    values: a column per measure, named as it should read.
+    x, y, colour: the columns of `values` to show in each way.
+    """
     names, values = names.head(MOST_POINTS), values.head(MOST_POINTS)
     across, up = scale(values[x]), scale(values[y])
     marker: dict = {"color": BLUE, "size": 11 if len(values) < 200 else 6, "opacity": 0.85}
@@ -57,7 +62,7 @@ def front_plot(
 
 
 def parallel_plot(values: pd.DataFrame) -> go.Figure:
-    """An axis per measure and a line per pattern: every measure at once."""
+    """An axis for each column of `values`, and a line per pattern: every measure at once."""
     axes: Mapping[str, Scale] = {name: scale(column) for name, column in values.head(MOST_POINTS).items()}
     dimensions = [
         {"label": plain(name, 30, 1), "values": axis.positions, **axis.ticks} for name, axis in axes.items()
@@ -71,7 +76,11 @@ def parallel_plot(values: pd.DataFrame) -> go.Figure:
 
 
 def lesson_plot(pairs: pd.DataFrame, best: np.ndarray, labelled: np.ndarray) -> go.Figure:
-    """Patterns by `count` and `all_lift`, with the `best` marked and the corner that one of them beats."""
+    """What a skyline is, shown on `pairs` with the columns `itemsets`, `count` and `all_lift`.
+
+    best: a flag per pair, set for the skypatterns.
+    labelled: a flag per pair, set for those to name. The area that the middle one dominates is shaded.
+    """
 
     def trace(rows: pd.DataFrame, name: str, **marker: object) -> go.Scatter:
         hover = rows["itemsets"].map(plain)

@@ -7,11 +7,11 @@ from plotly.subplots import make_subplots
 
 from miner.genes.enrichment import symbols_of
 from miner.model.dataset import Dataset
-from miner.plots.style import BLUE, GREY, ORANGE, figure, plain
+from miner.plots.style import BLUE, GREY, LEGEND_BELOW, ORANGE, figure, named_ticks, plain
 
 MOST_GENES = 60
 MANY_CONDITIONS = 30  # more than this need small marks, and upright labels
-FEW_LINES = 12  # of a heat map: so few get taller cells, and do not stretch across the page
+FEW_LINES = 12  # a heat map with up to so many lines gets taller cells; it is at least this many cells wide
 SIDES = {"over": ORANGE, "under": BLUE}
 
 
@@ -40,9 +40,8 @@ def cutoff_plot(expression: pd.DataFrame, cutoffs: pd.DataFrame, conditions: lis
             )
     plot.update_annotations(font_size=13).update_xaxes(title="log-ratio", row=lines)
     plot.update_yaxes(title="genes", col=1)
-    legend = {"orientation": "h", "y": 0, "yref": "container", "yanchor": "bottom"}
     return plot.update_layout(
-        height=110 + 170 * lines, bargap=0, legend=legend, margin={"l": 8, "r": 8, "t": 28, "b": 8}
+        height=110 + 170 * lines, bargap=0, legend=LEGEND_BELOW, margin={"l": 8, "r": 8, "t": 28, "b": 8}
     )
 
 
@@ -94,7 +93,7 @@ def heat_map(data: Dataset, rows: np.ndarray, marked: list[str]) -> go.Figure:
         yaxis=_ticks(down) | {"range": [len(down) - 0.5, -0.5]},
     )
     whole = {"x0": -0.5, "x1": len(across) - 0.5, "y0": -0.5, "y1": len(down) - 0.5}
-    plot.add_shape(type="rect", layer="below", fillcolor=GREY, line_width=0, **whole)  # shows in the gaps
+    plot.add_shape(type="rect", layer="below", fillcolor=GREY, line_width=0, **whole)  # for missing values
     for condition in np.flatnonzero(is_marked):
         sides = (-0.5, len(genes) - 0.5), (condition - 0.5, condition + 0.5)
         (x0, x1), (y0, y1) = sides if genes_across else sides[::-1]
@@ -103,9 +102,7 @@ def heat_map(data: Dataset, rows: np.ndarray, marked: list[str]) -> go.Figure:
 
 
 def _ticks(labels: list[str]) -> dict:
-    return {
-        "tickvals": list(range(len(labels))),
-        "ticktext": labels,
+    return named_ticks(labels) | {
         "tickfont_size": 10 if len(labels) <= MOST_GENES else 9,
         "showgrid": False,
         "zeroline": False,

@@ -141,10 +141,9 @@ def lattice_plot(
 
 def how_to_read(data: Dataset, starred: bool, star: str = "a leading finding") -> str:
     """What a diagram of this `data` shows. If it is `starred`, that includes what a `star` marks."""
-    return (
-        f"Each box is a class: the {data.row_noun} with its items. A line up adds items, and says what "
-        f"share is left.{f' ★ marks {star}.' * starred}"
-    )
+    boxes = f"Each box is a class: the {data.row_noun} with its items."
+    lines = "A line up adds items, and says what share is left."
+    return f"{boxes} {lines}" + (f" ★ marks {star}." if starred else "")
 
 
 def _lines(drawn: Diagram, which: np.ndarray, lit: bool, direct: bool) -> go.Scatter:

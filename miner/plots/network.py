@@ -15,7 +15,10 @@ MOST_ITEMS = 50
 
 
 def network_plot(ranking: Ranking) -> tuple[go.Figure, int]:
-    """Arrows run from items to a rule, and on to its consequent. Also gives how many rules fitted."""
+    """The first rules of the `ranking` as a network, and how many of them fitted.
+
+    Arrows run from the antecedent's items to a rule, and on to the consequent's.
+    """
     lines, data = ranking.head(MOST_RULES).in_words(items=6), ranking.rules.data
     graph = _graph(ranking, lines.index.to_numpy())
     items = [node for node in nx.dfs_preorder_nodes(graph.to_undirected()) if isinstance(node, str)]

@@ -17,8 +17,11 @@ TITLES = {"confidence": "How often (confidence)", "lift": "Times the usual (lift
 def rule_plot(
     ranking: Ranking, measure: str, chosen: int | None = None, leading: np.ndarray | None = None
 ) -> go.Figure:
-    """The first `MOST_POINTS` spots that rules fall on. A point's `customdata` is its first rule's position.
+    """A point for each spot that rules fall on, up to `MOST_POINTS`.
 
+    A point's `customdata` is the position of its first rule.
+
+    ranking: the rules, from `Ranking.of`.
     measure: "confidence" or "lift", to set against the support.
     chosen: the position of a rule to ring.
     leading: the positions of rules to draw darker than the others that beat chance.
@@ -60,7 +63,10 @@ def rule_plot(
 
 
 def comparison_plot(rules: Ranking, best: Ranking, rivals: Ranking, measure: str) -> go.Figure:
-    """SKY4MNR's rules, with their own front marked, over the front of the threshold rules."""
+    """Skyminer's `rules` with the `best` of them marked, beside the best threshold rules, the `rivals`.
+
+    measure: "confidence" or "lift", to set against the support.
+    """
     own, front, theirs = (_points(each, measure) for each in (rules, best, rivals))
     traces = [
         _trace(

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from miner.model.words import singular
-from miner.plots.style import BLUE, FAINT, GREY, figure, plain
+from miner.plots.style import BLUE, FAINT, GREY, figure, named_ticks, plain
 from miner.rules.evidence import share_interval
 from miner.rules.steadiness import Steadiness
 
@@ -59,7 +59,7 @@ def segment_plot(table: pd.DataFrame, noun: str) -> go.Figure:
         traces,
         110 + 26 * len(table),
         xaxis={"title": "have the “then”", "tickformat": ".0%", "rangemode": "tozero"},
-        yaxis={"tickvals": places, "ticktext": names, "range": [len(table) - 0.5, -0.5], "zeroline": False},
+        yaxis=named_ticks(names) | {"range": [len(table) - 0.5, -0.5], "zeroline": False},
     )
 
 

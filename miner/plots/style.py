@@ -16,10 +16,11 @@ BLUE, ORANGE, GREY = "#2B8CCB", "#E69F00", "#8C939D"
 PALE_BLUE = "rgba(43, 140, 203, 0.3)"
 FAINT = "rgba(140, 147, 157, 0.4)"
 SELECTION = "selection"  # the `meta` of a trace that marks the reader's choice; a saved figure lacks it
+LEGEND_BELOW = {"orientation": "h", "y": 0, "yref": "container", "yanchor": "bottom"}
 
 
 def plain(text: str, width: int = 70, lines: int | None = None) -> str:
-    """Users' text, wrapped, in a form that plotly shows as typed."""
+    """Users' `text` in a form that plotly shows as typed: `width` letters wide, in up to so many `lines`."""
     if lines == 1 and len(text) > width:  # keep the end too: it often holds the value that tells names apart
         text = f"{text[: width // 2]}…{text[1 - width // 2 :]}"
     wrapped = textwrap.wrap(text, width, break_on_hyphens=False)
@@ -29,6 +30,7 @@ def plain(text: str, width: int = 70, lines: int | None = None) -> str:
 
 
 def figure(traces: list, height: int, **layout: Any) -> go.Figure:
+    """A figure of these `traces`, `height` pixels high. The `layout` adds to, or replaces, the usual one."""
     defaults = {
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
@@ -37,6 +39,11 @@ def figure(traces: list, height: int, **layout: Any) -> go.Figure:
         "hoverlabel": {"align": "left"},
     }
     return go.Figure(traces, defaults | layout)
+
+
+def named_ticks(labels: list[str]) -> dict[str, Any]:
+    """An axis with these `labels` at 0, 1, 2 and so on. Unlike plotly's categories, two may read the same."""
+    return {"tickvals": list(range(len(labels))), "ticktext": labels}
 
 
 class Scale(NamedTuple):
@@ -48,6 +55,7 @@ class Scale(NamedTuple):
 
 
 def scale(values: np.ndarray) -> Scale:
+    """Place the `values` on an axis. It is logarithmic if none is negative and they span a wide range."""
     values = np.asarray(values, float)
     finite = values[np.isfinite(values)]
     positive = finite[finite > 0]
@@ -71,7 +79,7 @@ def scale(values: np.ndarray) -> Scale:
 
 
 def log_axis(values: pd.Series, write: Callable[[float], str] = number) -> dict[str, Any]:
-    """A log axis with its ticks written out in full."""
+    """A log axis that spans the `values`, with its ticks written out in full by `write`."""
     low, high = (values.min() / 1.3, values.max() * 1.3) if len(values) else (1, 10)
     marks = _log_ticks(low, high)
     return {

@@ -1,4 +1,4 @@
-"""Rules that reach from one category to another, unlike those between a product's pink and blue versions."""
+"""Rules that join different categories, and not just the pink and blue versions of one product."""
 
 import re
 from collections import Counter
@@ -27,7 +27,7 @@ LEAST_ALIKE = 0.1  # the share of them that must be like another
 
 
 def across_choices(data: Dataset) -> list[str]:
-    """What `across_categories` can go by for `data`: its levels, and `SIMILAR_NAMES` if many names are."""
+    """The columns to offer for `across_categories`: `data`'s levels, and `SIMILAR_NAMES` if it helps."""
     if data.genes or data.roles.attribute:  # terms and column=value share words for other reasons
         return levels(data)
     marks = [_marks(data.label(data.items[item])) for item in data.commonest(SAMPLE)]
@@ -56,7 +56,7 @@ def _across(rules: Rules, column: str) -> np.ndarray:
 
 
 def _kinds(data: Dataset, column: str, used: np.ndarray) -> tuple[Itemsets, int]:
-    """For each item that is `used`, the numbers of the kinds that it is of; and a bound on those numbers."""
+    """The categories of each item that is `used`, as numbers, and a number greater than all of those."""
     if column == SIMILAR_NAMES and column not in data.item_table:
         names = pd.Series([_marks(data.label(data.items[item])) for item in used], used, object).explode()
     else:

@@ -45,7 +45,7 @@ def compare(
     a, b: two sets of rows with none in common, such as two segments or two files. Items match by name.
     alpha: the largest `p_adjusted` that beats chance. It sets the column `differs`.
     include: keep only these items, and the rules that hold all of them. It changes no p-value.
-    The other keywords are those of `significant_rules`.
+    time_limit, threads, progress, stop: as for `significant_rules`.
 
     >>> weekdays, weekends = (Dataset.from_transactions([row] * 9) for row in (["tea"], ["tea", "jam"]))
     >>> compare(weekdays, weekends).items.real().to_frame()["item"].tolist()

@@ -22,6 +22,7 @@ class Differences(Result):
         return len(self.table)
 
     def take(self, positions: np.ndarray) -> Self:
+        """The lines at these `positions`, in that order."""
         table = self.table.take(positions).reset_index(drop=True)
         return replace(self, table=table, items=self.items[positions])
 
@@ -57,13 +58,19 @@ class RuleDifferences(Differences):
 
 @dataclass(frozen=True, eq=False)
 class Difference:
-    """The result of `compare`. Both tables come in the order of `p_adjusted`."""
+    """The result of `compare`. Both tables come in the order of `p_adjusted`.
+
+    a, b: the two sides, without the columns that could not be compared.
+    items: a line per item, with the share of each side's rows that hold it.
+    rules: a line per rule with one condition, with its confidence on each side.
+    notes: what was left out, and what casts doubt on the comparison.
+    """
 
     a: Dataset
     b: Dataset
     items: ItemDifferences
     rules: RuleDifferences
-    notes: tuple[str, ...]  # what was left out, and what casts doubt on the comparison
+    notes: tuple[str, ...]
 
     @property
     def complete(self) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from miner.lattice.prince import Lattice, prince
 from miner.model.chance import classed_rows
 from miner.model.dataset import Dataset
+from miner.model.needed import needed_items
 from miner.model.rules import Rules
 from miner.model.words import class_text
 
@@ -31,6 +32,8 @@ class Star(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Focus:
+    """A small lattice, and which of its classes to draw and to star."""
+
     data: Dataset  # the lattice's rows, with all their items
     lattice: Lattice  # of the findings' items alone, among which a class rule's class is one
     shown: np.ndarray  # the ascending positions of the classes to draw
@@ -62,14 +65,14 @@ def focus_on(rules: Rules) -> Focus | None:
     findings = _leading(rules)
     if not findings:
         return None
-    data = rules.data if rules.target is None else classed_rows(rules.data)
+    data = rules.counted_on
     narrow = with_class_as_item(rules, frozenset().union(*(finding.both for finding in findings)))
     # The sides of an avoiding rule may never meet. Then its antecedent is the most that can be drawn.
     known = set(narrow.items)
     itemsets = [side for found in findings for side in (found.antecedent, found.consequent, found.both)]
     counts = {items: narrow.cover(items).count() if items <= known else 0 for items in itemsets}
     lattice = prince(narrow, min(filter(None, counts.values()), default=1), min_confidence=0)
-    lattice = _paying_for(lattice, max(len(data.items), len(narrow.items)))
+    lattice = _corrected_for(lattice, max(len(data.items), len(narrow.items)))
     position = {items: int(lattice.holding(items)[0]) for items, count in counts.items() if count}
     stars: dict[int, Star] = {}
     for found in findings:
@@ -79,8 +82,8 @@ def focus_on(rules: Rules) -> Focus | None:
     return Focus(data, lattice, _classes_to_draw(lattice, set(position.values()), list(stars)), rules, stars)
 
 
-def _paying_for(lattice: Lattice, items: int) -> Lattice:
-    """These few items were picked from many, so the test of a rule among them must allow for the many."""
+def _corrected_for(lattice: Lattice, items: int) -> Lattice:
+    """The lattice's few items were picked from so many `items`, which its p-values must allow for."""
     exact, approximate = (
         replace(rules, allowed_left=items, allowed_right=items)
         for rules in (lattice.exact_rules, lattice.approximate_rules)
@@ -89,9 +92,9 @@ def _paying_for(lattice: Lattice, items: int) -> Lattice:
 
 
 def stars_in(lattice: Lattice, rules: Rules) -> dict[int, Star]:
-    """The classes of a `lattice` of all the items that the first of these `rules` end in.
+    """The stars for a `lattice` of all the items: the classes that the first of these `rules` end in.
 
-    A class rule ends in none, since its class is no item there.
+    Class rules get none, because their class is not an item of that lattice.
     """
     stars: dict[int, Star] = {}
     if rules.target is None:
@@ -132,31 +135,16 @@ def _leading(rules: Rules) -> list[_Sides]:
             continue
         seen.add(found.both)
         if len(found.both) > LONG_RULE and rules.target is None:
-            found = found._replace(consequent=_narrowing(rules.data, found.consequent))
+            found = found._replace(consequent=frozenset(needed_items(rules.data, found.consequent)))
         if len(found.both) > MOST_ITEMS:
             continue
         wanted = [*findings, found]
         sides = {side for each in wanted for side in (each.antecedent, each.consequent)}
-        if (
-            len(wanted) > MOST_FINDINGS
-            or len(sides) > MOST_SIDES
-            or len(frozenset().union(*sides)) > MOST_ITEMS
-        ):
+        items = frozenset().union(*sides)
+        if len(wanted) > MOST_FINDINGS or len(sides) > MOST_SIDES or len(items) > MOST_ITEMS:
             break
         findings = wanted
     return findings
-
-
-def _narrowing(data: Dataset, items: frozenset[str]) -> frozenset[str]:
-    """A few of the items that pick out the same rows as all of them."""
-    covers = {item: data.cover([item]) for item in sorted(items)}
-    goal, rows, kept = data.cover(items), data.cover([]), set[str]()
-    while rows != goal or not kept:
-        rows_left = {item: (rows & cover).count() for item, cover in covers.items()}
-        item = min(rows_left, key=rows_left.__getitem__)
-        kept.add(item)
-        rows &= covers[item]
-    return frozenset(kept)
 
 
 def with_class_as_item(rules: Rules, items: frozenset[str] | None = None) -> Dataset:
@@ -181,13 +169,15 @@ def with_class_as_item(rules: Rules, items: frozenset[str] | None = None) -> Dat
 
 
 def _classes_to_draw(lattice: Lattice, needed: set[int], starred: list[int]) -> np.ndarray:
-    """∅ and the `needed` classes. Then each kind of class on the way to a star, if all of that kind fit."""
+    """∅ and the `needed` classes, and then each of three kinds of class if all of that kind fit.
+
+    The kinds are those just below a star, those just above ∅ that lead to a star, and all that lead to one.
+    """
     closed = lattice.structure.classes.closed
     on_the_way = np.zeros(len(lattice), bool)
     for position in starred:
-        on_the_way |= (
-            closed.count(np.isin(np.arange(len(lattice.data.items)), closed[position])) == closed.lengths
-        )
+        in_star = np.isin(np.arange(len(lattice.data.items)), closed[position])
+        on_the_way |= closed.count(in_star) == closed.lengths
     kinds = (
         [lower for position in starred for lower in lattice.below(position).tolist()],
         [upper for upper in lattice.above(0).tolist() if on_the_way[upper]],

@@ -18,13 +18,14 @@ Measure = Literal["lift", "confidence", "count"]
 def highest(
     rules: Rules, measure: Measure, most: int, *, progress: Progress | None = None, stop: Event | None = None
 ) -> Rules:
-    """The `most` first of these `rules` between items, were they all sorted by `measure`, highest first.
+    """The `rules` that are highest on a `measure`, highest first, and up to `most` of them.
 
-    Ties go to the higher count, then the higher confidence, then the earlier rule.
-    progress, stop: as for `prince`. Stop gives the first of the rules seen by then, marked incomplete.
+    Ties go to the higher count, then the higher confidence, then the earlier rule. It is not for class rules.
+
+    progress, stop: as for `prince`. Stop gives the highest of the rules seen by then, marked incomplete.
     """
     kept = [np.zeros((0, 4))]  # a line per rule: its measure, count, confidence and position
-    floors = [0.0]  # each is a measure that `most` rules are known to reach
+    floors = [0.0]  # values of the measure that `most` rules are known to reach
 
     def sift(_: None, start: int, stop: int) -> tuple[int, None, int]:
         positions = np.arange(start, min(start + BATCH, stop))

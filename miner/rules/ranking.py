@@ -42,6 +42,7 @@ class Ranking(Result):
         return self.table.index.to_numpy()
 
     def take(self, positions: np.ndarray) -> "Ranking":
+        """The lines at these `positions` of this ranking, in that order."""
         return replace(self, table=self.table.iloc[positions])
 
     def where(self, kept: ArrayLike) -> "Ranking":
@@ -86,7 +87,10 @@ class Ranking(Result):
         return replace(sound, table=table.assign(reverse_confidence=reverse)).where(~closed.duplicated())
 
     def with_extra_rows(self) -> "Ranking":
-        """Add how many more rows follow each rule than chance would give, and what their consequent costs."""
+        """Add `extra_count`: how many more rows follow each rule than chance would give.
+
+        With prices, also add `extra_worth`: those rows times the price of the consequent.
+        """
         table, data = self.table, self.data
         extra = table["count"] - table["antecedent_count"] * table["usual_rate"]
         table = table.assign(extra_count=extra)
@@ -104,8 +108,4 @@ class Ranking(Result):
         return sides.set_index(self.table.index).join(self.table)
 
     def _frame(self, spell: Spelling) -> pd.DataFrame:
-        rules = self.in_order()
-        frame = self.table.drop(columns=UNWRITTEN).reset_index(drop=True)
-        frame.insert(0, "antecedents", rules.spell_antecedents(spell))
-        frame.insert(1, "consequents", rules.spell_consequents(spell))
-        return frame
+        return self.in_order().with_sides(self.table.drop(columns=UNWRITTEN), spell)

@@ -21,13 +21,15 @@ from miner.model.rules import Rules
 
 
 class _Graph(NamedTuple):
+    """The lattice as plain arrays, for compiled code."""
+
     successor_offsets: np.ndarray
     successors: np.ndarray
     member_offsets: np.ndarray
     members: np.ndarray
     informative: np.ndarray
     counts: np.ndarray
-    least: np.ndarray
+    least: np.ndarray  # per class, the least count of a rule from it that is confident enough
 
 
 class _Walk(NamedTuple):
@@ -37,7 +39,7 @@ class _Walk(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ThresholdRules:
-    """The rules are counted, and written out only a batch at a time."""
+    """The result of `threshold_rules`. Its rules are counted, and written out only a batch at a time."""
 
     structure: Structure
     min_confidence: Fraction
@@ -53,10 +55,12 @@ class ThresholdRules:
 
     @property
     def data(self) -> Dataset:
+        """The rows that were mined."""
         return self.structure.data
 
     @property
     def min_support(self) -> int:
+        """The support that was used, in rows."""
         return self.structure.min_support
 
     def _from_classes(self, walk: _Walk, start: int, stop: int) -> Rules:
@@ -69,6 +73,7 @@ class ThresholdRules:
         return min(stop, max(start + 1, int(np.searchsorted(self._ends, self._ends[start] + BATCH))))
 
     def batches(self) -> Iterator[Rules]:
+        """All the rules, in parts that are each small enough for a frame."""
         walk, start = _new_walk(self._graph), 0
         while start < len(self._ends):
             stop = self._batch_end(start, len(self._ends))
@@ -76,6 +81,7 @@ class ThresholdRules:
             start = stop
 
     def to_frame(self) -> pd.DataFrame:
+        """All the rules as one pandas frame. If they are too many for that, use `batches`."""
         check_frame_size(len(self), 2 * len(self), "rules")
         return self._from_classes(_new_walk(self._graph), 0, len(self._ends)).to_frame()
 
@@ -167,9 +173,8 @@ def _classes_above(graph: _Graph, walk: _Walk, lower: int) -> int:
     while done < size:
         current = walk.queue[done]
         done += 1
-        for upper in graph.successors[
-            graph.successor_offsets[current] : graph.successor_offsets[current + 1]
-        ]:
+        first, end = graph.successor_offsets[current], graph.successor_offsets[current + 1]
+        for upper in graph.successors[first:end]:
             if graph.counts[upper] < graph.least[lower]:
                 break
             walk.queue[size] = upper

@@ -20,7 +20,8 @@ from miner.rules.significant.partners import strongest_pairs
 from miner.rules.significant.space import NO_ITEM, Found, Space
 
 PARTNERS = 5  # a best seller goes with nearly everything, so only an item's closest partners may join it
-PRICE_SPREAD = 5  # an item that costs more times another than this is the whole value, as a delivery fee is
+# An item that costs over this many times another, such as a delivery fee, would be all of a bundle's value.
+PRICE_SPREAD = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -54,6 +55,7 @@ def bundles(
     five times another. Its rule is the surest that beats chance, from all its items but one to that one.
     Of bundles that hold one another, the most valuable is kept.
 
+    data: the rows to mine.
     price: a numeric column of the item table; the data's price by default. Items with none are left out.
     The other keywords are those of `significant_rules`.
 
@@ -91,7 +93,7 @@ def _prices(data: Dataset, column: str | None) -> np.ndarray:
 
 
 def _groups(pairs: np.ndarray, prices: np.ndarray) -> Iterator[tuple[int, ...]]:
-    """Each set of two or more items in which all have named each other, and have like prices."""
+    """Each set of two or more items that are all partners of one another, and have similar prices."""
     like_prices = prices[pairs].max(axis=1) <= PRICE_SPREAD * prices[pairs].min(axis=1)
     named = set(map(tuple, pairs[like_prices].tolist()))
     mutual = {(first, second) for first, second in named if first < second and (second, first) in named}

@@ -15,9 +15,9 @@ from miner.rules.significant.space import Found, Space
 
 
 def best_flags(found: Found) -> np.ndarray:
-    """Set where no rule of the same consequent is better in count, confidence or length, and worse in none.
+    """Per rule, whether no rule of the same consequent dominates it on count, confidence and shortness.
 
-    One sort serves all consequents, where a Pareto archive would be needed for each.
+    One sort serves all the consequents at once, which is faster than a Pareto front for each.
     """
     lengths = found.lengths
     order = np.lexsort((lengths, found.antecedent_counts, -found.counts, found.consequents))

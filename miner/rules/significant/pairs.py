@@ -129,16 +129,15 @@ def _find_pairs(pairing: _Pairing, tests: Tests, scratch: _Scratch, start: int, 
         anchor = pairing.anchors[start]
         own, limit = pairing.counts[anchor], tests.rule_limit
         met, spent = _tally(pairing, scratch, anchor)
-        for item in pairing.relatives[
-            pairing.relative_offsets[anchor] : pairing.relative_offsets[anchor + 1]
-        ]:
+        first, end = pairing.relative_offsets[anchor], pairing.relative_offsets[anchor + 1]
+        for item in pairing.relatives[first:end]:
             scratch.relative_of[item] = anchor
         for place in range(len(scratch.strongest)):
             scratch.strongest[place] = limit
         others = scratch.met[:met]
         if pairing.avoid:
             others = pairing.commonest[: _could_be_avoided(pairing, tests, anchor)]
-        # To avoid the anchor is to meet its absence.
+        # Meeting the anchor too seldom is tested as meeting its absence too often.
         right = rows - own if pairing.avoid else own
         for item in others:
             count, left = scratch.tally[item], pairing.counts[item]

@@ -36,6 +36,7 @@ def partners(
 ) -> Rules:
     """The rules item ⇒ partner that beat chance: the commonest item first, and its strongest evidence first.
 
+    data: the rows to mine.
     top: the most partners for one item.
     avoid: give the items that meet less often than chance allows. Values of one table column are left out.
     The other keywords are those of `significant_rules`.

@@ -23,8 +23,9 @@ def quick_length(
 ) -> int:
     """The largest `max_antecedent`, from 1 to 3, at which `significant_rules` should take a second or two.
 
-    It is worked out from the sizes of the data, so it is the same on every computer. The parameters are
-    those of `significant_rules`.
+    It is worked out from the sizes of the data, so it is the same on every computer.
+
+    data, target, antecedent, consequent: as for `significant_rules`.
 
     >>> quick_length(Dataset.from_transactions(["abcd", "ab"]))
     3

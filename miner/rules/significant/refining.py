@@ -116,7 +116,10 @@ def _passes_known_tests(
 def _earlier_conditions_earn_places(
     covers: Covers, tests: Tests, scratch: _Scratch, items: np.ndarray, last: int, both: int, left: int
 ) -> bool:
-    """For the rule of a stem's `items` and `last`. No stem at hand has the counts for these tests."""
+    """Whether each condition before the last two passes, in the rule of a stem's `items` and `last`.
+
+    The two stems that were joined do not have the counts for these tests, so they are counted here.
+    """
     others, length = scratch.others, len(scratch.itemset)
     for dropped in range(1, length):
         for place in range(length - 1):

@@ -40,7 +40,7 @@ GRACE = 0.2  # seconds in which to pick the drivers of a search that was cut sho
 class SignificantRules(Rules):
     """Rules in the order of `p_adjusted`, with flags for those of each consequent to read first."""
 
-    best: np.ndarray  # per rule: no other is better in count, confidence or length, and worse in none
+    best: np.ndarray  # per rule: no other of its consequent dominates it on count, confidence and shortness
     driver_rank: np.ndarray  # per rule: 1 for its consequent's first driver, and so on; 0 for no driver
     tried: int  # how many rules the search ranged over
     per_rule = (*Rules.per_rule, "best", "driver_rank")
@@ -71,6 +71,7 @@ def significant_rules(
 ) -> SignificantRules:
     """Every rule with one consequent that beats chance, and in which each condition earns its place.
 
+    data: the rows to mine.
     target: the class to explain. Without one, each item is the consequent in turn.
     antecedent, consequent: the items allowed on each side; all by default. A target replaces `consequent`.
     max_antecedent: the most conditions in a rule.

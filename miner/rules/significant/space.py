@@ -57,7 +57,7 @@ class Found(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Space:
-    """A class is searched for as one more item, so the search itself knows only items."""
+    """The rules that a search may try. A class becomes one more item, so the search knows only items."""
 
     data: Dataset  # as the caller gave it
     searched: Dataset  # the same, or for a target its rows that have a class, with the target as last item
@@ -191,14 +191,15 @@ def holds_required(tests: Tests, items: np.ndarray, extra: int) -> bool:
 
 @step
 def can_grow(tests: Tests, both: int, left: int, right: int, spared: int) -> bool:
-    """Whether a rule with further conditions could be significant. Each test is of the best case.
+    """Whether a rule with further conditions could be significant, even in the best case.
 
-    `spared` counts the exceptions that one of the present conditions rules out, and the others do not.
+    both, left, right: the rows with both sides of the present rule, with its left, and with its right.
+    spared: how many exceptions one of the present conditions rules out that the others do not.
     """
     factorials = tests.factorials
     if log_probability(factorials, both, both, right, tests.rows) > tests.longer_limit:
         return False  # too few rows, even with no exception
-    # A condition at best parts the rows that follow the rule from some exceptions. A new one has the
-    # exceptions that are left to work with, and a present one those that it spares.
+    # A condition earns its place by ruling out exceptions. A new one can rule out at most those that are
+    # left, and a present one at most `spared`. At best it does so and loses no row that follows the rule.
     exceptions = min(left - both, spared)
     return log_probability(factorials, both, both, both, both + exceptions) <= tests.condition_limit
