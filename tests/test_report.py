@@ -83,6 +83,18 @@ def test_the_report_says_what_made_it_and_keeps_names_as_text():
     assert "61 baskets with 3 items" in dict(facts)["For a methods section"]
 
 
+@pytest.mark.parametrize("days", [1, 10])
+def test_the_report_warns_when_its_leading_finding_rests_on_one_day(days):
+    lines = [f"{n},2024-03-{1 + n % days:02},{item}" for n in range(20) for item in ("hat", "scarf")]
+    lines += [
+        f"{n},2024-03-{1 + n % 20:02},{item}" for n in range(20, 100) for item in ("tea", f"bun {n % 9}")
+    ]
+    file = upload("\n".join(["Order,Date,Item", *lines]))
+    _, page = read_report(miner.Analysis(file=file, layout="long", question="partners"))
+    warning = "Not steady. All 20 baskets behind it come from one day, 2024-03-01."
+    assert [found.text for found in page.find_all(class_="warning")] == [warning] * (days == 1)
+
+
 def test_a_stopped_search_is_marked_in_the_report_and_the_methods():
     answer, page = read_report(miner.Analysis(sample="mushroom", question="ms", time_limit=0))
     assert page.find(class_="warning").text.startswith("Incomplete")

@@ -15,7 +15,7 @@ from miner.analysis.listing import FILTERS
 from miner.analysis.settings import Settings
 from miner.export.provenance import INCOMPLETE, provenance
 from miner.lattice.prince import prince
-from miner.model.words import counted, in_words, number, percent, times
+from miner.model.words import counted, in_words, number, p_text, percent, times
 from miner.plots.enrichment import dot_plot
 from miner.plots.front import front_plot, telling_first
 from miner.plots.lattice import how_to_read, lattice_plot
@@ -27,10 +27,11 @@ from miner.rules.ranking import Ranking
 MOST_LINES = 1_000
 MOST_NAMED_ITEMS = 50
 LATTICE_PIXELS = 900  # a little under the page's width, which the diagram then fills
+ABOUT_PATTERNS = "The sets of items that the rules come from. Being here does not mean that one beats chance."
 WORDING: dict[str, Callable[[float], str]] = {
     **dict.fromkeys(("confidence", "usual_rate", "reverse_confidence"), percent),
     "lift": lambda lift: f"{times(lift)}×",
-    "p_adjusted": lambda p: f"{p:.1e}" if p else "< 1e-300",
+    "p_adjusted": p_text,
 }
 PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><title>{title}</title>
@@ -62,7 +63,7 @@ def report(analysis: Settings, answer: Answer) -> bytes:
     parts = [
         _tag("header", title),
         _tag("h1", summary.headline(answer)),
-        *(f'<p class="warning">{escape(text)}</p>' for text in warnings),
+        *map(_warning, warnings),
         _tag("p", " ".join(summary.lead(answer))),
         *_findings(answer),
         *_lattice(answer),
@@ -78,6 +79,10 @@ def report(analysis: Settings, answer: Answer) -> bytes:
 
 def _tag(name: str, text: str) -> str:
     return f"<{name}>{escape(text)}</{name}>"
+
+
+def _warning(text: str) -> str:
+    return f'<p class="warning">{escape(text)}</p>'
 
 
 def _table(frame: pd.DataFrame, total: int) -> str:
@@ -110,12 +115,14 @@ def _rule_table(ranking: Ranking) -> str:
 def _findings(answer: Answer) -> list[str]:
     findings, parts = answer.findings, []
     if any(answer.settings[name] for name in FILTERS):
-        parts.append(
-            _tag("p", f"A filter, given with the settings below, leaves {counted(len(findings), 'lines')}.")
-        )
+        left = counted(len(findings), "lines")
+        parts.append(_tag("p", f"A filter, given with the settings below, leaves {left}."))
     if findings:
         first = Evidence.of(findings.rules, findings.positions[0])
-        parts += [_tag("p", f"{first.sentence()} {first.rates()}"), _rule_table(findings)]
+        parts.append(_tag("p", f"{first.sentence()} {first.rates()}"))
+        if warnings := first.steadiness.warnings():
+            parts.append(_warning(" ".join(["Not steady.", *warnings])))
+        parts.append(_rule_table(findings))
     if findings and answer.is_enrichment:
         parts.append(_plot(dot_plot(findings, answer.filtered)[0]))
     if answer.combinations:
@@ -162,12 +169,11 @@ def _patterns(answer: Answer) -> list[str]:
     values = first.values().rename(columns=lambda name: measures[name][0])
     names = in_words(data, MOST_NAMED_ITEMS)(first.patterns, data.items).rename("Pattern")
     axes = [measures[name][0] for name in telling_first(list(measures))]
+    across, up = axes[0], axes[1] if len(axes) > 1 else axes[0]
     return [
         _tag("h2", counted(len(sky), "skypatterns")),
-        _tag(
-            "p", "The sets of items that the rules come from. Being here does not mean that one beats chance."
-        ),
+        _tag("p", ABOUT_PATTERNS),
         f"<ul>{''.join(_tag('li', f'{title}: {meaning}') for title, meaning in measures.values())}</ul>",
-        _plot(front_plot(names, values, axes[0], axes[:2][-1], *axes[2:3])),
+        _plot(front_plot(names, values, across, up, *axes[2:3])),
         _table(pd.concat([names, values], axis=1), len(sky)),
     ]

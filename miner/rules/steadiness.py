@@ -1,5 +1,6 @@
-"""Is a rule steady? Tests of chance take each basket as fresh evidence, but one busy day or one regular
-customer can supply them all.
+"""Whether a rule is steady over time and across customers.
+
+The tests of chance take each basket as fresh evidence, but one busy day or one customer can supply them all.
 """
 
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ class Spread(NamedTuple):
     total: int  # how many the data has
     largest: str  # the one with the most such rows
     largest_rows: int
-    dominates: bool  # it has most of the rule's rows, and far more than its share of the data
+    dominates: bool  # it has over half of the rule's rows, and over twice its share of the data
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +41,13 @@ class Steadiness:
 
     data: the rule's data.
     left, right: a flag per row, set where it holds the antecedent, and the consequent.
+    avoid: whether the finding is that the two meet less often than by chance.
     """
 
     data: Dataset
     left: np.ndarray
     right: np.ndarray
+    avoid: bool = False
 
     @cached_property
     def _both(self) -> np.ndarray:
@@ -58,10 +61,12 @@ class Steadiness:
 
     @cached_property
     def days(self) -> Spread | None:
+        """How the rows with both sides are spread over days. None with no dates, or no such rows."""
         return None if self.dates is None else self._spread("days", self.dates)
 
     @cached_property
     def customers(self) -> Spread | None:
+        """The same for customers."""
         column = customer_column(self.data)
         return None if column is None else self._spread("customers", column)
 
@@ -102,9 +107,9 @@ class Steadiness:
         cells = find_column(self.data, column)
         named = named_values(cells, part)
         table = self._counted(named.codes, named.categories)
-        return (
-            table.sort_values("given", ascending=False, kind="stable") if kind_of(cells) == "text" else table
-        )
+        if kind_of(cells) == "text":
+            return table.sort_values("given", ascending=False, kind="stable")
+        return table
 
     def _counted(self, codes: np.ndarray, names: pd.Index) -> pd.DataFrame:
         known = codes >= 0
@@ -117,21 +122,19 @@ class Steadiness:
 
     @property
     def _spreads(self) -> list[Spread]:
+        if self.avoid:  # the rows with both sides are then the exceptions, and nothing rests on them
+            return []
         return [spread for spread in (self.days, self.customers) if spread]
 
     def warnings(self) -> list[str]:
-        """A sentence for a day, and for a customer, on which the rule rests."""
+        """A sentence for the day, and for the customer, that supplies most of the rule's rows, if any."""
         count, noun = self._both.sum(), self.data.row_noun
         sentences = []
-        for spread in (spread for spread in self._spreads if spread.dominates and count > 1):
-            share = (
-                f"All {count:,}"
-                if spread.largest_rows == count
-                else f"{spread.largest_rows:,} of the {count:,}"
-            )
-            sentences.append(
-                f"{share} {noun} behind it come from one {singular(spread.noun)}, {spread.largest}."
-            )
+        for spread in self._spreads:
+            if spread.dominates and count > 1:
+                share = "All" if spread.largest_rows == count else f"{spread.largest_rows:,} of the"
+                source = f"one {singular(spread.noun)}, {spread.largest}"
+                sentences.append(f"{share} {count:,} {noun} behind it come from {source}.")
         return sentences
 
     def summary(self) -> str:
@@ -143,11 +146,11 @@ class Steadiness:
             # Where all rows or none have the consequent, as on a Sunday for "weekend", no rule can beat that.
             telling = table[(table["given"] >= LEAST_ROWS) & table["usual"].between(0, 1, "neither")]
             if len(telling) > 1:
-                above = (telling["confidence"] > telling["usual"]).sum()
+                gaps = telling["confidence"] - telling["usual"]
+                verb, holding = ("stays below", gaps < 0) if self.avoid else ("beats", gaps > 0)
                 which = "" if len(telling) == len(table) else f" with enough {self.data.row_noun} to tell"
-                sentences.append(
-                    f"It beats the usual rate in {above} of the {len(telling)} {self.period[1]}{which}."
-                )
+                periods = f"{holding.sum()} of the {len(telling)} {self.period[1]}"
+                sentences.append(f"It {verb} the usual rate in {periods}{which}.")
         return " ".join(sentences)
 
 
