@@ -56,6 +56,8 @@ if answer is not None and view != "whole":
         nothing = (
             "There is no finding that beats chance" if view == "findings" else "There is no rule to draw"
         )
+        if len(answer.filtered) < len(answer.rules):
+            nothing = "The Rules page's filter leaves no finding"
         notice(f"{too_long if ranking else nothing}, so this is the whole lattice.")
     elif ranking and not ranking.table["beats_chance"].iloc[0]:
         notice("This rule could be chance.", "warning")

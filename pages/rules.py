@@ -7,6 +7,7 @@ from miner.dashboard.rule_filter import show_toolbar
 from miner.dashboard.rule_plots import show_pictures
 from miner.dashboard.rule_table import show_rules
 from miner.dashboard.text import aside, notice, title
+from miner.model.words import counted
 from miner.rules.evidence import Evidence
 
 with st.container():  # progress and notes come and go here, without shifting what follows
@@ -24,12 +25,12 @@ if answer.listed:
     show_rules(answer.listed, "rule-table", rule, expert=expert)
 if answer.settings["focus"] is not None and answer.question == "partners":
     item = answer.data.label(answer.settings["focus"])
-    if not answer.listed:
-        notice(f"No partner of {item} beats chance.")
+    if not (answer.listed or answer.combinations or answer.caveats):
+        notice(f"No partner of {item} is left that beats chance.")
     if answer.combinations is not None:
         aside(
-            f"Combinations that lead to {item}, where each item adds to the others: "
-            f"{len(answer.combinations):,}."
+            f"What leads to {item}, where each item adds to the others: "
+            f"{counted(len(answer.combinations), 'rules')}."
         )
     if answer.combinations:
         show_rules(answer.combinations, "combination-table", rule, expert=expert, rows=5)

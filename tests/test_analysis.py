@@ -1,11 +1,13 @@
 """One analysis gives one answer: from Python, the command, its own Python lines, and a saved file."""
 
 import pickle
+import random
 import shlex
 from io import BytesIO
 
 import pandas as pd
 import pytest
+from scipy.stats import fisher_exact
 
 import miner
 from benchmarks.server import ROOT
@@ -209,6 +211,43 @@ def test_filtering_by_the_item_that_makes_the_group_keeps_its_rules():
     assert len(analysis.replace(find="whole milk").run()) == len(analysis.run()) > 0
 
 
+def test_a_random_half_of_the_customers_has_nothing_that_sets_it_apart():
+    households = miner.sample("journey").row_table["household"].unique().tolist()
+    by_rows = by_customers = 0
+    for seed in range(10):
+        half = miner.Segment("household", values=random.Random(seed).sample(households, len(households) // 2))
+        answer = Analysis(sample="journey", class_segment=half, max_antecedent=2).run()
+        by_rows, by_customers = by_rows + bool(answer.rules), by_customers + bool(answer.findings)
+    assert by_rows >= 8 and by_customers <= 1
+
+    answer = Analysis(sample="journey", class_segment="home=with children", max_antecedent=2).run()
+    assert answer.findings and "the habits of a few" in summary.lead(answer)[-1]
+    data, rule = (
+        answer.data,
+        next(answer.ranking.where(answer.ranking.table.length == 2).to_frame().itertuples()),
+    )
+    rows = pd.DataFrame(
+        {"group": data.classes, "has": data.holds(rule.antecedents), "who": data.row_table["household"].array}
+    )
+    customers = rows.dropna().groupby(["group", "who"], observed=True)["has"].any().reset_index()
+    p = fisher_exact(pd.crosstab(customers["group"], customers["has"]), alternative="greater").pvalue
+    assert rule.p_by_customer == pytest.approx(min(1, p * rule.p_adjusted / rule.p_value))
+
+
+def test_an_item_in_focus_that_may_only_follow_gets_what_leads_to_it():
+    analysis = Analysis(sample="yeast", question="partners", focus="heat 20 min_over")
+    assert analysis.run().combinations and not analysis.run().caveats
+    assert "not tested" in analysis.replace(forbid="heat 20 min_over").run().caveats[0]
+
+
+def test_a_lookup_table_that_was_left_out_is_asked_for_and_not_dropped():
+    analysis = Analysis(file="groceries.csv", item_table="groceries_categories.csv", level="category")
+    again = Analysis.load(BytesIO(analysis.to_bytes(with_data=False))).with_data("groceries.csv")
+    with pytest.raises(MinerError, match=r"needs groceries_categories\.csv"):
+        again.run()
+    assert again.replace(item_table="groceries_categories.csv") == analysis
+
+
 def test_a_rule_exactly_at_the_filters_confidence_is_kept(tmp_path):
     (tmp_path / "a.csv").write_text("tea,jam\n" * 7 + "tea\n" * 93 + "oat\n")
     assert len(Analysis(file=tmp_path / "a.csv", all_rules=True, least_percent=7).run()) == 2
@@ -226,6 +265,7 @@ def test_a_rule_exactly_at_the_filters_confidence_is_kept(tmp_path):
         ({"include": "hamm"}, "Did you mean 'ham'"),
         ({"include": "ham", "without": "h*"}, "both included and left out"),
         ({"question": "group"}, "which baskets are the group"),
+        ({"class_item": "ham", "class_rows": ["1"]}, "exactly one"),
         ({"layout": "long"}, "does not apply to a sample"),
     ],
 )

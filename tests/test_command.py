@@ -106,6 +106,7 @@ def test_a_time_limit_says_so(run):
         ("rules prince.csv --steps area", "step"),
         ("rules prince.csv --format graphml", "Only the lattice"),
         ("rules prince.csv --save nowhere/a.skyminer", "cannot be written"),
+        ("compare titanic.csv --segment sex=male --report a.html", "not of a comparison"),
         ("run prince.csv", "not a saved analysis"),
         ("significant prince.csv --target yes", "no classes"),
         ("findings prince.csv --question worth", "prices"),
@@ -129,6 +130,19 @@ def test_flags_take_what_python_takes(run, tmp_path):
     (tmp_path / "orders.csv").write_text("Order,Product,Qty\n1,tea,1\n1,jam,-1\n2,oat,1\n")
     sizes = [len(table(run(f"patterns {tmp_path}/orders.csv{flag}"))) for flag in ("", " --quantity False")]
     assert sizes == [0, 1]
+
+
+@pytest.mark.parametrize("flag", ["--save", "--report"])
+def test_an_input_is_never_overwritten(run, tmp_path, flag):
+    (tmp_path / "a.csv").write_text("tea,jam\ntea\n")
+    assert "would be overwritten" in run(f"rules {tmp_path}/a.csv {flag} {tmp_path}/./a.csv", status=2)[1]
+    assert (tmp_path / "a.csv").read_text() == "tea,jam\ntea\n"
+
+
+def test_flags_that_a_question_has_no_use_for_are_named(run):
+    assert (
+        "no use for depth, top." in run("findings titanic.csv --class-column survived --depth 2 --top 3")[1]
+    )
 
 
 def test_too_many_rules_are_capped_and_not_thrown_away(run, monkeypatch):

@@ -111,6 +111,15 @@ def test_what_goes_with_each_item(tab, shared, tmp_path):
     assert (partners.antecedents == "{yogurt}").all() and partners.extra_count[0].round() == 200
 
 
+def test_a_mistyped_item_can_be_taken_back_and_another_level_loses_no_setting(tab):
+    tab.open().ask("What goes with each item?").choose("Item", "whole mlik").shows(
+        "'whole mlik' was not tested"
+    )
+    tab.choose("Item", "yogurt").shows("baskets with yogurt")
+    tab.choose("Level", "By department").shows("were set aside").choose("Level", "Single items")
+    tab.shows("baskets with yogurt")
+
+
 def test_why_a_pattern_is_missing(tab):
     label = "Name the items of a pattern that you expected"
     tab.open("patterns").choose(label, "soda").shows("It is too short").choose(label, "yogurt").shows(

@@ -47,7 +47,7 @@ def test_a_second_tab_goes_its_own_way_and_a_wrong_upload_costs_one_click(tab, b
     start_work(tab.open(), baskets)
     second = Tab(tab.page.context, tab.url).open(f"?{tab.page.url.partition('?')[2]}").shows(WITH_OAT)
     second.choose("Exclude", "oat").shows("Nothing here beats chance")
-    tab.go("Patterns").go("Rules").shows(WITH_OAT).page.reload()
+    tab.page.reload()
     tab.settle().shows(WITH_OAT)
     second.page.reload()
     second.settle().shows("Nothing here beats chance").page.close()
@@ -70,6 +70,7 @@ def test_a_saved_analysis_opens_and_takes_next_weeks_export(tab, baskets, tmp_pa
     later = write_baskets(
         tmp_path / "later.csv", [["tea", "jam", "oat"]] * 60 + [["tea"], ["ham"], ["ham"]] * 40
     )
+    tab.go("Data").upload("data", baskets).go("Rules").shows(WITH_OAT)
     tab.go("Data").upload("data", later).go("Rules").shows(WITH_OAT).shows("were set aside. Exclude: egg.")
 
 

@@ -21,6 +21,8 @@ S = TypeVar("S", bound=Settings)
 def fitted(settings: S, loaded: Stage) -> tuple[S, Stage, list[str]]:
     """The `settings` that apply to the `loaded` data, the named data, and the other settings in words."""
     dropped: list[str] = []
+    if settings["item_table"] is not None and not settings["item_table"].is_at_hand:
+        return settings, loaded, dropped  # running asks for it; until then, nothing can be told
 
     def keep(name: str, applies: Callable[[Any], Any]) -> None:
         nonlocal settings
@@ -64,7 +66,7 @@ def _tests(data: Dataset) -> dict[str, Callable[[Any], Any]]:
     columns = {"", *data.values, *RANDOM_COLUMNS}
     labels = {"yes", "no"} if data.classes is None else set(data.classes.categories)
     tests: dict[tuple[str, ...], Callable[[Any], Any]] = {
-        ITEM_CHOICES: lambda choice: select(data, [choice]),
+        (*ITEM_CHOICES, "find"): lambda choice: select(data, [choice]),
         ("class_item", "focus"): lambda item: item in data.item_table.index,
         ("where", "class_segment", "segment", "against"): lambda segment: segment.flags(data).any(),
         ("min_support", "lattice_support", "threshold_support"): lambda support: support_rows(

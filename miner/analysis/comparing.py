@@ -22,7 +22,10 @@ COMPARED = (*COMPARISON, *(OPTIONS[name] for name in ("include", "alpha", "time_
 
 def plain(settings: Settings) -> Settings:
     """The `settings` with a question that leaves the data as it is: no group, and no random values."""
-    settings = settings.replace(question="surprising")
+    # A comparison has no patterns to keep an item out of, so forbidding it is excluding it.
+    settings = settings.replace(
+        question="surprising", without=settings["without"] + settings["forbid"], forbid=None
+    )
     if settings["earlier"] is None:
         return settings
     # A term just inside the limits in one file, and just outside in the other, would seem to have vanished.

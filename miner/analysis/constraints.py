@@ -40,8 +40,8 @@ def item_choices(settings: Settings, prepared: Prepared) -> ItemChoices:
     for choices in (*([choice] for choice in settings["include"]), *settings["include_any"]):
         if not select(data, choices):
             raise MinerError(
-                f"{quoted(choices)} cannot be both included and left out. A filter, Exclude or the group "
-                "takes it out of the data."
+                f"{quoted(choices)} cannot be both included and left out. Exclude, a filter or the group "
+                f"{'(or the size of terms, or the shape) ' if data.genes else ''}takes it out of the data."
             )
     left = right = None
     if prepared.shape in ("annotations_to_expression", "expression_to_annotations"):

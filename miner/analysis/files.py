@@ -51,8 +51,9 @@ class InputFile:
             return self.content
         if self.path is None:
             raise MinerError(
-                f"This analysis was saved without its data. It needs {self.name}, or another export of the "
-                "same kind: upload it, keep it beside the saved file, or give it with --data."
+                f"This analysis was saved without its files. It needs {self.name}: upload it, or keep "
+                "it beside "
+                "the saved analysis. Another export of the main file can be uploaded, or given with --data."
             )
         try:
             return self.path.read_bytes()

@@ -25,7 +25,9 @@ def filtered(settings: Settings, question: str, ranking: Ranking) -> Ranking:
     if settings["across"] is not None:
         ranking = ranking.where(across_categories(ranking.in_order(), settings["across"]))
     if question == "partners" and settings["focus"] is not None:
-        ranking = ranking.with_items([settings["focus"]], right=False)
+        ranking = ranking.with_items(
+            ranking.data.item_table.index.intersection([settings["focus"]]), right=False
+        )
     if settings["order"] is not None:
         return ranking.sorted_by(settings["order"])
     return ranking.as_mined() if question in ("partners", "worth") else ranking
@@ -53,6 +55,8 @@ def findings(settings: Settings, question: str, rules: Ranking) -> Ranking:
     # An enrichment table lists every single term, the strongest first.
     is_enrichment = rules.data.genes is not None
     worth_reading = table["best"] | (is_enrichment & (table["length"] == 1))
+    if "p_by_customer" in table:  # the flags go by rows, and most of the rules that bear them may have failed
+        worth_reading = table["beats_chance"]
     if settings["order"] is not None:
         return rules.where(table["driver"] | worth_reading)
     best = rules.where(worth_reading & ~table["driver"]).sorted_by("evidence" if is_enrichment else "count")

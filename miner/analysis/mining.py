@@ -114,14 +114,32 @@ class Mining:
             if question == "group":
                 keywords |= {"target": self.prepared.target, "consequent": None}
             return self._answer(script, **self._significant(script, keywords))
+        return self._partners(script, keywords)
 
-        rules = script.call("rules", partners, data, top=settings["top"], avoid=settings["avoid"], **keywords)
-        ranking, combinations = Ranking.of(rules).with_extra_rows(), None
-        if settings["focus"] is not None and not settings["avoid"]:
-            leading = keywords | {"consequent": [settings["focus"]]}
-            combinations = self._significant(script, leading, "combinations", least=2)["ranking"]
-            combinations = combinations.where(combinations.table["length"] > 2).with_extra_rows()
-        return self._answer(script, ranking=ranking, combinations=combinations)
+    def _partners(self, script: Script, keywords: dict[str, Any]) -> Answer:
+        data, focus, avoid = self.prepared.data, self.settings["focus"], self.settings["avoid"]
+        rules = script.call("rules", partners, data, top=self.settings["top"], avoid=avoid, **keywords)
+        parts: dict[str, Any] = {"ranking": Ranking.of(rules).with_extra_rows()}
+        if focus is None:
+            return self._answer(script, **parts)
+        on_left, on_right = (
+            focus in (data.items if keywords[side] is None else keywords[side])
+            for side in ("antecedent", "consequent")
+        )
+        if on_right and not avoid:
+            leading = self._significant(script, keywords | {"consequent": [focus]}, "combinations", least=2)[
+                "ranking"
+            ]
+            # Its partners are the rules of one condition, read backwards.
+            parts["combinations"] = leading.where(
+                leading.table["length"] > (2 if on_left else 0)
+            ).with_extra_rows()
+        if not on_left and "combinations" not in parts:
+            parts["caveats"] = (
+                f"{data.label(focus)!r} was not tested: there is no such item, or the sidebar's "
+                "settings leave it out.",
+            )
+        return self._answer(script, **parts)
 
     def _significant(
         self, script: Script, keywords: dict[str, Any], variable: str = "rules", least: int = 1

@@ -155,3 +155,19 @@ NAMED = READ + ITEMS
 MINED = NAMED + CHANGES + GROUP + QUESTION + SKYLINE + SIDES + RULES
 
 OPTIONS = {option.name: option for option in MINED + VIEW + LATTICE + THRESHOLDS + COMPARISON + OUTPUT}
+
+
+def unused_by(question: str) -> set[str]:
+    """The names of the options that make no difference to this question's rules."""
+    asked = QUESTIONS[question]
+    uses = {
+        tuple(option.name for option in SKYLINE if option.name != "measures"): asked.from_skyline,
+        tuple(option.name for option in GROUP): asked.takes_group,
+        ("measures",): question == "own",
+        ("class_rules",): asked.from_skyline and asked.takes_group,
+        ("alpha",): not asked.from_skyline,
+        ("top", "avoid", "focus"): question == "partners",
+        ("consequent",): question != "group",
+        ("max_antecedent",): question != "worth",
+    }
+    return {name for names, is_used in uses.items() if not is_used for name in names}

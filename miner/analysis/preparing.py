@@ -23,7 +23,7 @@ from miner.sky.measures import MR, MR_LIFT, SURPRISE, ms
 
 MEASURE_SETS = {"mr": MR, "mr+lift": MR_LIFT, "mr_lift": MR_LIFT, "surprise": SURPRISE}
 RANDOM_COLUMNS = ("val0", "val1")
-ITEM_CHOICES = ("without", "include", "forbid", "antecedent", "consequent", "find")
+ITEM_CHOICES = ("without", "include", "forbid", "antecedent", "consequent")
 
 
 class GroupNeeded(MinerError):
@@ -135,6 +135,12 @@ def prepare(settings: Settings, named: Stage) -> Prepared:
         target = natural_target(data)
     if target is None and question == "group":
         raise GroupNeeded(f"Choose which {data.row_noun} are the group.")
+    if target is not None and data.classes is not None and len(data.classes.dropna().unique()) < 2:
+        raise MinerError(
+            f"The group must have some of the {data.row_noun}, and the rest must be outside it. "
+            "Choose another "
+            "group, or loosen the filter."
+        )
 
     if settings["min_term_size"] or settings["max_term_size"]:
         sizes = settings["min_term_size"], settings["max_term_size"]

@@ -1,7 +1,7 @@
 """A value for every option, which never changes."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Self
 
 from miner.analysis import values
@@ -57,9 +57,10 @@ class Settings:
     def to_json(self, options: Iterable[Option] = OPTIONS.values()) -> dict[str, Any]:
         return {option.name: values.to_json(self[option.name]) for option in options}
 
-    def key(self, options: Iterable[Option] = OPTIONS.values()) -> str:
+    def key(self, options: Collection[Option] = OPTIONS.values()) -> str:
         """Text that is the same wherever these options are, so that a result can be kept under it."""
-        return json.dumps(self.to_json(options))
+        missing = [file.name for file in self.files(option.name for option in options) if not file.is_at_hand]
+        return json.dumps([self.to_json(options), missing])
 
     def files(self, names: Iterable[str] = OPTIONS) -> list[InputFile]:
         """The files that these options hold."""

@@ -42,7 +42,19 @@ def headline(answer: Answer) -> str:
 
 def lead(answer: Answer) -> list[str]:
     """What to know before reading the table."""
-    return [*_result(answer), *_background(answer)]
+    return [*_result(answer), *_customers(answer), *_background(answer)]
+
+
+def _customers(answer: Answer) -> list[str]:
+    assert answer.ranking is not None
+    table = answer.ranking.table
+    if habits := int(((table["p_adjusted"] <= ALPHA) & ~table["beats_chance"]).sum()):
+        return [
+            "The group is mostly other customers than the rest, so a rule must also hold when each "
+            "counts once. "
+            f"That rules out {counted(habits, 'rules')} as the habits of a few."
+        ]
+    return []
 
 
 def _background(answer: Answer) -> list[str]:
@@ -133,6 +145,8 @@ def _group(answer: Answer, sound: Ranking) -> list[str]:
 
 def _nothing(answer: Answer) -> str:
     rules, noun = answer.rules, answer.data.row_noun
+    if _customers(answer):
+        return "No rule is stronger than a random choice of customers would give."
     if len(rules):
         return (
             f"The search found {counted(len(rules), 'rules')}, but items scattered over the {noun} at "
@@ -178,6 +192,8 @@ def _advice(answer: Answer) -> str:
 def verdict(rule: Ranking) -> str:
     """Whether the first rule of this ranking beats chance."""
     line = rule.table.iloc[0]
+    if not line["beats_chance"] and line["p_adjusted"] <= ALPHA:
+        return "It could be chance: it does not hold up when each customer counts once."
     if not line["beats_chance"]:
         return (
             "It could be chance: allowing for all the rules that could have been tried, p = "

@@ -11,6 +11,7 @@ from threading import Event, Thread
 
 from miner.analysis.analysis import Analysis
 from miner.analysis.answer import Answer
+from miner.analysis.options import DIFFERENCE_TABLES, unused_by
 from miner.analysis.samples import FOLDER
 from miner.cli import arguments
 from miner.engine.compiled import COMPILING, is_compiling
@@ -50,11 +51,27 @@ def _analysis(flags: argparse.Namespace) -> Analysis:
     return saved.with_data(flags.data, _say) if flags.data else saved
 
 
+def _check_outputs(analysis: Analysis, flags: argparse.Namespace) -> None:
+    if flags.report and analysis["table"] in DIFFERENCE_TABLES:
+        raise MinerError("The report is of rules, and not of a comparison. Leave --report out.")
+    inputs = {file.path.resolve() for file in analysis.files() if file.path}
+    if flags.command == "run" and flags.report:
+        inputs.add(Path(flags.saved).expanduser().resolve())
+    for output in filter(None, (flags.save, flags.report)):
+        if Path(output).expanduser().resolve() in inputs:
+            raise MinerError(
+                f"{output} is read by this analysis, and would be overwritten. Choose another name."
+            )
+
+
 def _run(analysis: Analysis, flags: argparse.Namespace) -> None:
+    _check_outputs(analysis, flags)
     with _status() as progress:
         answer = analysis.run(progress=progress, threads=flags.threads)
     for note in (*answer.data.notes, *answer.caveats):
         _say(note)
+    if answer.ranking is not None and (unused := unused_by(answer.question) & analysis.given().keys()):
+        _say(f"This question has no use for {', '.join(sorted(unused))}.")
     if answer.lattice is not None:
         _say(f"{len(answer.lattice):,} classes at a support of {answer.lattice.min_support:,} or more.")
     if not answer.complete:

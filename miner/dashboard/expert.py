@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from miner.analysis.glossary import describe
+from miner.analysis.options import unused_by
 from miner.analysis.preparing import measures_of
 from miner.analysis.questions import QUESTIONS
 from miner.dashboard import controls, state
@@ -17,9 +18,12 @@ FINE_STEP = "0.01"  # for shares and item values
 def show_expert_options(data: Dataset, question: str) -> None:
     _sets_of_items()
     controls.items("antecedent", placeholder="Anything")
-    controls.items("consequent", placeholder="Anything")
+    unused = unused_by(question)
+    if "consequent" not in unused:
+        controls.items("consequent", placeholder="Anything")
     is_skyline = QUESTIONS[question].from_skyline
-    controls.control("max_antecedent", placeholder="No limit" if is_skyline else "As many as is quick")
+    if "max_antecedent" not in unused:
+        controls.control("max_antecedent", placeholder="No limit" if is_skyline else "As many as is quick")
     controls.control("time_limit", step=1.0, format="%g")
     st.caption("For the skypatterns" + ("" if is_skyline else ", on the Patterns page"))
     controls.control("depth", placeholder="1")

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
+from weakref import WeakSet
 
 import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from miner.analysis.analysis import Analysis
 from miner.analysis.carrying import fitted, no_longer_applies
@@ -22,13 +25,17 @@ from miner.model.dataset import Dataset
 ADDRESS = "analysis"  # the parameter of the address
 
 
-@dataclass
+@dataclass(eq=False)
 class Tab:
     workspace: Workspace
     analysis: Analysis  # the workspace's, unless another tab has just changed that
     message: tuple[str, str] | None = None  # its text and kind, shown until the next change
+    session: str = ""  # Streamlit's id for it
     page: str | None = None  # the one that it showed last
     visited: dict[str, str] = field(default_factory=dict)  # the titles of the analyses that it has had, by id
+
+
+_tabs: WeakSet[Tab] = WeakSet()
 
 
 def tab() -> Tab:
@@ -60,10 +67,14 @@ def begin() -> None:
     """Before anything is drawn. A new tab, or one that the server has forgotten, goes by its address."""
     if "tab" not in st.session_state:
         first = Workspace(sample_analysis(FIRST_SAMPLE))
-        st.session_state["tab"] = Tab(first, first.analysis)
+        st.session_state["tab"] = Tab(
+            first, first.analysis, session=getattr(get_script_run_ctx(), "session_id", "")
+        )
         if name := st.query_params.get(ADDRESS):
             _open_address(name)
-    _branch_if_changed_elsewhere()
+    _tabs.add(tab())
+    if tab().workspace.analysis is not analysis():  # it was changed elsewhere, while this tab was cut off
+        _branch()
 
 
 def _open_address(name: str) -> None:
@@ -75,12 +86,21 @@ def _open_address(name: str) -> None:
         open_sample(name)
 
 
-def _branch_if_changed_elsewhere() -> None:
-    """Two tabs on one analysis go their own ways at the first change, so neither overwrites the other."""
+def _branch() -> None:
     current = tab()
-    if current.workspace.analysis is not current.analysis:
-        current.workspace = Workspace(current.analysis, runs=current.workspace.runs.finished())
-        _keep(current.analysis)
+    current.workspace = Workspace(current.analysis, runs=current.workspace.runs.finished())
+    _keep(current.analysis)
+
+
+def _branch_if_shared() -> None:
+    """A tab that changes an analysis which another has open takes a new address."""
+    current = tab()
+    sharers = (
+        other for other in list(_tabs) if other is not current and other.workspace is current.workspace
+    )
+    is_open_elsewhere = any(runtime.get_instance().is_active_session(other.session) for other in sharers)
+    if is_open_elsewhere or current.workspace.analysis is not current.analysis:
+        _branch()
 
 
 def _keep(changed: Analysis) -> None:
@@ -92,13 +112,13 @@ def _keep(changed: Analysis) -> None:
 
 def change(**settings: Any) -> None:
     """Give these options new values. None is an option's default. For the source, use `open_data`."""
-    _branch_if_changed_elsewhere()
+    _branch_if_shared()
     before = analysis()
     try:
         changed, dropped = before.replace(**settings), list[str]()
         if settings.keys() & {"level", "item_table"}:  # other items, which other settings may not fit
             name_items(changed.replace(level=settings.get("level")), loaded())  # the new choice must work
-            changed, _, dropped = fitted(changed, loaded())
+            changed, dropped = _at_other_items(before, changed)
     except MinerError as error:
         tab().message = str(error), "error"
         return
@@ -106,6 +126,19 @@ def change(**settings: Any) -> None:
     if changed.key(MINED) != before.key(MINED):
         runs().abandon_unfinished()
     _keep(changed)
+
+
+def _at_other_items(before: Analysis, changed: Analysis) -> tuple[Analysis, list[str]]:
+    """What does not fit a level is set aside, and comes back with the level that it was chosen at."""
+    set_aside = tab().workspace.set_aside
+    if changed["level"] != before["level"]:
+        changed = changed.replace(**set_aside.pop(changed["level"], {}))
+    fitting, _, dropped = fitted(changed, loaded())
+    lost = {
+        name: before[name] for name in before.given() if fitting[name] != changed[name] and name != "level"
+    }
+    set_aside[before["level"]] = lost
+    return fitting, dropped
 
 
 def loaded() -> Stage:
@@ -165,7 +198,7 @@ def open_data(check: Callable[[Dataset], None] = lambda _: None, /, **source: An
     Data of the same kind takes over the settings. Other files begin a new analysis, and the present one
     stays among the recent ones.
     """
-    _branch_if_changed_elsewhere()
+    _branch_if_shared()
     try:
         old_data = loaded().data
     except MinerError:

@@ -3,6 +3,7 @@
 import ipaddress
 from collections import deque
 from dataclasses import dataclass, field
+from typing import Any
 from weakref import WeakValueDictionary
 
 import streamlit as st
@@ -21,6 +22,7 @@ class Workspace:
     id: str = field(default_factory=new_id)
     runs: Runs = field(default_factory=Runs)
     is_kept: bool = False  # whether it has an address of its own; an untouched sample needs none
+    set_aside: dict[str | None, dict[str, Any]] = field(default_factory=dict)  # settings, by their level
     trouble: str = ""  # why it could not be written to the store
 
     def keep(self, analysis: Analysis) -> None:

@@ -9,8 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from miner.engine.itemsets import Itemsets
+from miner.model.chance import as_probability, classed_rows
 from miner.model.dataset import Dataset
 from miner.model.fisher import log_lower_tails, log_upper_tails
+from miner.model.rules import Rules
 from miner.rules.steadiness import customer_column
 
 LINES_AT_ONCE = 1_000  # each holds its rows in memory while it is counted
@@ -59,8 +62,35 @@ def log_p_by_customer(a: Dataset, b: Dataset, lines: np.ndarray, higher_in_a: np
     return np.where(higher_in_a, log_upper_tails(*table), log_lower_tails(*table)) + math.log(2)
 
 
+def class_rules_by_customer(rules: Rules) -> np.ndarray | None:
+    """The adjusted p of each of these class `rules` when each customer counts once.
+
+    None unless the class is mostly other customers than the rest.
+    """
+    data = classed_rows(rules.data)
+    if customer_column(data) is None:
+        return None
+    inside = data.in_class(str(rules.target))
+    group, others = (data.rows_at(np.flatnonzero(side)) for side in (inside, ~inside))
+    columns = _customer_columns(group, others)
+    if columns is None or not are_different_customers(group, others):
+        return None
+    size, both = _customers_with(group, columns[0], rules.antecedents)
+    other_size, other_both = _customers_with(others, columns[1], rules.antecedents)
+    log_p = log_upper_tails(both, both + other_both, np.full(len(rules), size), size + other_size)
+    return as_probability(log_p + rules.log_ways)
+
+
 def _customer_counts(data: Dataset, customers: pd.Series, lines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Per line, the customers that it is tested among, and those with a row that holds all its items."""
+    everyone, buyers = _customers_with(data, customers, Itemsets.from_matrices([lines[:, :1]]))
+    if lines.shape[1] == 1:
+        return np.full(len(lines), everyone), buyers
+    return buyers, _customers_with(data, customers, Itemsets.from_matrices([lines]))[1]
+
+
+def _customers_with(data: Dataset, customers: pd.Series, itemsets: Itemsets) -> tuple[int, np.ndarray]:
+    """How many customers there are, and how many have a row that holds each of the `itemsets`."""
     codes, known = pd.factorize(customers)
     strangers = np.flatnonzero(codes < 0)  # a row with no customer is a customer of its own
     codes[strangers] = len(known) + np.arange(len(strangers))
@@ -69,9 +99,11 @@ def _customer_counts(data: Dataset, customers: pd.Series, lines: np.ndarray) -> 
     holding = sparse.csr_array(
         (np.ones(len(columns.items), bool), columns.items, columns.offsets), (len(columns), len(data))
     )
-    buyers = np.diff((holding @ owners).indptr)[lines[:, 0]]
-    if lines.shape[1] == 1:
-        return np.full(len(lines), owners.shape[1]), buyers
-    parts = np.array_split(lines, len(lines) // LINES_AT_ONCE + 1)
-    followers = (holding[part[:, 0]].multiply(holding[part[:, 1]]) @ owners for part in parts)
-    return buyers, np.concatenate([np.diff(matrix.indptr) for matrix in followers])
+    counts = [np.zeros(0, np.int64)]
+    for start in range(0, len(itemsets), LINES_AT_ONCE):
+        part = itemsets.take(np.arange(start, min(start + LINES_AT_ONCE, len(itemsets))))
+        rows = holding[part.items[part.offsets[:-1]]]
+        for place in range(1, part.lengths.max()):  # a shorter itemset repeats its last item
+            rows = rows.multiply(holding[part.items[part.offsets[:-1] + np.minimum(place, part.lengths - 1)]])
+        counts.append(np.diff((rows @ owners).indptr))
+    return owners.shape[1], np.concatenate(counts)

@@ -7,9 +7,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from miner.engine.checks import Names
+from miner.model.chance import ALPHA
 from miner.model.results import Result, Spelling
 from miner.model.rules import Rules
 from miner.model.words import class_text, in_words
+from miner.rules.by_customer import class_rules_by_customer
 
 # Rules whose logarithms of p agree to this many decimals tie, as a pair's two directions do.
 EVIDENCE_DECIMALS = 6
@@ -31,6 +33,10 @@ class Ranking(Result):
         table["usual_rate"] = table["consequent_count"] / rules.row_count
         table["evidence"] = -rules.log_p_adjusted.round(EVIDENCE_DECIMALS)
         table["length"] = sum(rules.marked_per_side(np.ones(len(rules.data.items), bool)))
+        # Where a class is a set of customers, their habits would pass for what sets it apart.
+        if rules.target is not None and (by_customer := class_rules_by_customer(rules)) is not None:
+            table["p_by_customer"] = by_customer
+            table["beats_chance"] &= by_customer <= ALPHA
         return cls(rules.data, rules.complete, rules, table).sorted_by("evidence")
 
     def __len__(self) -> int:
