@@ -7,7 +7,7 @@ run: .venv/run.stamp
 	$(BIN)/streamlit run app.py
 
 quick: .venv/test.stamp
-	$(BIN)/pytest -m "not browser"
+	$(BIN)/pytest -m "not browser" --numprocesses auto
 
 test: .venv/test.stamp
 	$(BIN)/pytest

@@ -61,7 +61,7 @@ def test_a_column_of_lists():
 def test_transactions_as_pandas_gives_them():
     assert T(pd.DataFrame([[1, 2], [1, None]]).to_numpy().tolist()).transactions() == [{"1", "2"}, {"1"}]
     assert T({"first": ["tea"], "second": ["jam"]}).row_names == ["first", "second"]
-    data = T(["ab", "ab", "c"], classes=np.array([1, 0, np.nan]))
+    data = T(["ab", "ab", "c", "c"], classes=np.array([1, 0, 0, np.nan]))
     assert miner.skypatterns(data, ["growth_rate"], target=1).to_frame().growth_rate.tolist() == [2]
 
 

@@ -50,12 +50,11 @@ def test_the_best_so_far_survives_a_reload_and_can_be_stopped_resumed_and_cancel
     assert comes_to_rest(server[1])
 
 
-def test_online_retail_goes_from_upload_to_findings_and_on_to_mr(tab, shared):
+def test_online_retail_goes_from_upload_to_findings_and_on_to_the_papers_measures(tab, shared):
     tab.open("data").upload("data", shared / "data" / "files" / "online_retail.csv.gz").go("Rules")
     tab.shows("32 findings that beat chance").shows("111 rules from").shows("of which 65 beat chance")
-    tab.press("Mr", wait=False).shows("Still running: this is the best so far").shows(
-        "findings that beat chance"
-    )
+    tab.press("Mr").shows("40 rules from 10 skypatterns")
+    tab.press("Ms", wait=False).shows("Still running: this is the best so far").shows("skypatterns, of which")
     tab.choose("Data", "Titanic")
 
 

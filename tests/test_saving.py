@@ -8,11 +8,13 @@ from io import BytesIO
 
 import pytest
 
-from miner import Analysis, MinerError
+from benchmarks.server import ROOT
+from miner import Analysis, MinerError, Segment
 from miner.analysis import store as stores
 from miner.analysis.store import Store, new_id
 from miner.cli import main
 
+STORED = ROOT / "tests" / "stored"
 BASKETS = b"tea,jam\n" * 30 + b"oat\n" * 30
 
 
@@ -31,6 +33,49 @@ def rewritten(change):
         for name, content in (members | {"analysis.json": json.dumps(manifest)}).items():
             archive.writestr(name, content)
     return upload(file.getvalue(), "a.skyminer")
+
+
+def test_format_1_opens_whole_and_gives_what_it_gave():
+    """Release 0.2.0 wrote these files. Never write them again: every later release must open them."""
+    orders = Analysis.load(STORED / "format-1-orders.skyminer")
+    assert [file.name for file in orders.files()] == ["orders.csv", "products.csv"]
+    assert {name: value for name, value in orders.given().items() if name not in ("file", "item_table")} == {
+        "basket": ("Beleg",),
+        "item": "Ware",
+        "quantity": False,
+        "separator": ";",
+        "dayfirst": True,
+        "where": (Segment("Filiale", values=["Süd"], negated=True), Segment("Datum", low="2024-01-03")),
+        "without": ("Pfand*",),
+        "class_segment": Segment("Datum", "weekend", ["weekend"]),
+        "question": "group",
+        "include_any": (("group:Backwaren", "Tee"),),
+        "min_support": "5%",
+        "steps": {"support": "10"},
+        "max_antecedent": 2,
+        "least_lift": 1.5,
+    }
+    (finding,) = orders.run().to_frame().itertuples()
+    assert (finding.antecedents, finding.count, finding.antecedent_count) == ({"Kuchen"}, 56, 56)
+
+    genes = Analysis.load(STORED / "format-1-genes-without-data.skyminer")
+    assert [file.name for file in genes.files()] == [
+        "yeast_heat_shock.tsv",
+        "yeast.gaf.gz",
+        "yeast_go.obo.gz",
+    ]
+    assert (genes["discretise"], genes["fold"], genes["exclude_evidence"]) == ("fold", 1.5, ("ND", "IEA"))
+    assert (genes["question"], genes["class_rows"], genes["max_term_size"]) == (
+        "conditions",
+        ("HSP104", "SSA1"),
+        500,
+    )
+
+
+def test_the_store_opens_format_1_too(tmp_path):
+    zipfile.ZipFile(STORED / "format-1-orders.skyminer").extractall(tmp_path)
+    (tmp_path / "analysis.json").rename(tmp_path / f"{'a' * 32}.json")
+    assert Store(tmp_path).open("a" * 32) == Analysis.load(STORED / "format-1-orders.skyminer")
 
 
 def test_without_its_data_it_holds_none_and_finds_it_beside_or_is_given_another(tmp_path, capsysbinary):

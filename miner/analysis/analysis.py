@@ -51,7 +51,7 @@ class Analysis(Settings):
             raise MinerError(f"{path} cannot be written ({error.strerror}).") from None
 
     def to_bytes(self, with_data: bool = True) -> bytes:
-        """What `save` writes."""
+        """What `save` writes. `with_data=False` leaves the source files out."""
         saving.write_archive(self, file := BytesIO(), with_data)
         return file.getvalue()
 

@@ -63,10 +63,11 @@ def from_manifest(text: bytes, name: str, find_content: Callable[[str, str], byt
 
 def write_archive(settings: Settings, file: IO[bytes], with_data: bool) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(MANIFEST, manifest(settings))
         sources = {source.checksum: source for source in settings.files() if with_data and source.is_at_hand}
         for checksum, source in sources.items():
             archive.writestr(f"files/{checksum}", source.read())
+        # Last, so that a zip whose list of members is cut short cannot pass for one saved without its data.
+        archive.writestr(MANIFEST, manifest(settings))
 
 
 def read_archive(saved: InputFile) -> dict[str, Any]:
@@ -83,7 +84,12 @@ def read_archive(saved: InputFile) -> dict[str, Any]:
     try:
         with zipfile.ZipFile(BytesIO(saved.read())) as archive:
             limits.check_unzipped(saved.name, sum(entry.file_size for entry in archive.infolist()))
-            return from_manifest(archive.read(MANIFEST), saved.name, find_content)
+            text = archive.read(MANIFEST)
+            settings = from_manifest(text, saved.name, find_content)
+            for member in set(archive.namelist()) - {MANIFEST, "files/"}:
+                if not (member.startswith("files/") and member.removeprefix("files/").encode() in text):
+                    raise ValueError("it holds a file that its settings do not name")
+            return settings
     except DAMAGE as error:
         raise _damaged(saved.name, error) from None
 

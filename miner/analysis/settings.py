@@ -45,7 +45,7 @@ class Settings:
         return _rebuild, (type(self), plain)
 
     def replace(self, **changes: Any) -> Self:
-        """The same but for these options. None gives an option its default."""
+        """The same but for the options in `changes`. None gives an option its default."""
         return type(self)(**self.given() | changes)
 
     def given(self, options: Iterable[Option] = OPTIONS.values()) -> dict[str, Any]:
@@ -55,6 +55,7 @@ class Settings:
         }
 
     def to_json(self, options: Iterable[Option] = OPTIONS.values()) -> dict[str, Any]:
+        """The values of these `options`, as a saved file holds them."""
         return {option.name: values.to_json(self[option.name]) for option in options}
 
     def key(self, options: Collection[Option] = OPTIONS.values()) -> str:
@@ -63,7 +64,7 @@ class Settings:
         return json.dumps([self.to_json(options), missing])
 
     def files(self, names: Iterable[str] = OPTIONS) -> list[InputFile]:
-        """The files that these options hold."""
+        """The files that the options of these `names` hold; all of them by default."""
         held = (self[name] if isinstance(self[name], tuple) else [self[name]] for name in names)
         return [value for several in held for value in several if isinstance(value, InputFile)]
 
@@ -88,6 +89,7 @@ class Settings:
 
     @property
     def credit(self) -> str:
+        """Whose data a sample is; empty for other data."""
         return SAMPLES[self["sample"]].credit if self["sample"] in SAMPLES else ""
 
 

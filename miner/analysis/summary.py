@@ -4,7 +4,7 @@ from miner.analysis.answer import Answer
 from miner.analysis.listing import drivers
 from miner.genes.choosing import conditions_of
 from miner.model.chance import ALPHA
-from miner.model.words import class_text, counted, number, percent
+from miner.model.words import class_text, counted, p_text, percent
 from miner.rules.evidence import share_covered
 from miner.rules.ranking import Ranking
 from miner.rules.significant import SignificantRules
@@ -192,12 +192,9 @@ def _advice(answer: Answer) -> str:
 def verdict(rule: Ranking) -> str:
     """Whether the first rule of this ranking beats chance."""
     line = rule.table.iloc[0]
+    p = p_text(line["p_adjusted"])
     if not line["beats_chance"] and line["p_adjusted"] <= ALPHA:
         return "It could be chance: it does not hold up when each customer counts once."
     if not line["beats_chance"]:
-        return (
-            "It could be chance: allowing for all the rules that could have been tried, p = "
-            f"{number(line['p_adjusted'])}, above {ALPHA}."
-        )
-    p = f"= {line['p_adjusted']:.1g}" if line["p_adjusted"] else "< 1e-300"
-    return f"It beats chance, even allowing for all the rules that could have been tried (adjusted p {p})."
+        return f"It could be chance, given all the rules that could have been tried (adjusted p: {p})."
+    return f"It beats chance, even allowing for all the rules that could have been tried (adjusted p: {p})."
