@@ -17,6 +17,7 @@ from benchmarks.measuring import against, best_time, peak_mb, verify
 from benchmarks.reference import SHARED
 
 DECIMALS_SHAPE = (500_000, 20)
+MATRIX_SHAPE = (60_000, 60)
 MOST_MB_PER_MB = 6
 
 
@@ -102,11 +103,22 @@ def _genes() -> Timing:
     return Timing(ours, peak_mb(), best_time(bare)[0])
 
 
+def _matrix() -> Timing:
+    values = np.random.default_rng(0).normal(size=MATRIX_SHAPE).round(3)
+    genes = pd.Index([f"ENSG{number:011}" for number in range(len(values))], name="gene")
+    with TemporaryDirectory() as folder:
+        pd.DataFrame(values, genes).add_prefix("s").to_csv(path := Path(folder, "ratios.csv"))
+        ours, read = best_time(lambda: miner.load_genes(path))
+        verify(list(read.row_names) == list(genes), "the matrix")
+        return Timing(ours, peak_mb(), best_time(lambda: pd.read_csv(path))[0])
+
+
 FILES: dict[str, tuple[Callable[[], Timing], int | None]] = {
     "100 MB of orders, as CSV": (_orders, 3),
     "Online Retail, gzipped": (_online_retail, None),
     "70 MB of decimals, as CSV": (_decimals, 4),
     "SGD's GAF, go-basic and Eisen's matrix": (_genes, 4),
+    "60,000 genes in 60 conditions, with NorDi": (_matrix, 4),
 }
 
 

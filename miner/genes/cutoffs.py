@@ -34,9 +34,12 @@ def without_outliers(values: np.ndarray) -> np.ndarray:
     middle = len(ordered) // 2
     centred = ordered - ordered[middle]
     # Sums of powers run outward from the median, so a huge outlier leaves no rounding error in the rest.
-    powers = np.vander(centred, 5, increasing=True)
-    below = -powers[:middle][::-1].cumsum(axis=0)[::-1]
-    sums = np.vstack([below, np.zeros(5), powers[middle:].cumsum(axis=0)])
+    sums = np.zeros((len(ordered) + 1, 5), order="F")
+    power = np.ones(len(ordered))
+    for column in sums.T:
+        np.cumsum(power[middle:], out=column[middle + 1 :])
+        np.cumsum(-power[:middle][::-1], out=column[:middle][::-1])
+        power *= centred
     low, high = 0, len(ordered)
     mean, deviation, statistic = describe(sums[high] - sums[low])
     while high - low > 2 and deviation > 0:

@@ -68,16 +68,20 @@ def measured_rows(
     in_files = list(all_lines.columns[3:])
 
     # Lines are one gene if they have the same name, or if an annotation file takes them for one.
-    by_name = all_lines.groupby("own", sort=False)[[*in_files, "own"]].transform("first")
-    gene = first_given(by_name)
-    row = all_lines["name"].groupby(gene, sort=False).transform("first").to_numpy(object)
+    gene = first_given(_first_of_each(all_lines[[*in_files, "own"]], all_lines["own"]))
+    row = _first_of_each(all_lines[["name"]], gene)["name"].to_numpy(object)
     for file, found, column in zip(files, listed, in_files, strict=True):
         _check_match(file, found, all_lines[column].nunique(), len(set(row)), list(all_lines["name"][:3]))
     rows = all_lines.assign(gene=gene).groupby(row, sort=False).first()
-    pairs = zip(rows["gene"], rows["symbol"], strict=True)
+    pairs = zip(rows["gene"].tolist(), rows["symbol"].tolist(), strict=True)
     symbols = pd.Series([names.symbols.get(gene, symbol) for gene, symbol in pairs], rows.index, object)
     rows_of_lines = np.split(row, np.cumsum([len(part) for part in parts])[:-1])
     return Rows(symbols, rows[in_files], _known_as(named, rows_of_lines)), rows_of_lines
+
+
+def _first_of_each(lines: pd.DataFrame, keys: pd.Series) -> pd.DataFrame:
+    """Each cell as the first that is filled among the lines with the same key. Most keys have one line."""
+    return lines if pd.Index(keys).is_unique else lines.groupby(keys.array, sort=False).transform("first")
 
 
 def annotated_rows(
@@ -150,7 +154,7 @@ def _known_as(named: list[Named], rows: list[np.ndarray]) -> pd.Series:
     pairs = pd.concat(
         pd.DataFrame({"name": frame[column].to_numpy(object), "row": row}, dtype=object)
         for lines, row in zip(named, rows, strict=True)
-        for frame in (lines.typed, lines.genes)
+        for frame in ([lines.typed] if lines.typed.equals(lines.genes) else [lines.typed, lines.genes])
         for column in frame
     )
     return pairs.dropna().drop_duplicates().drop_duplicates("name", keep=False).set_index("name")["row"]

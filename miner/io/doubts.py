@@ -16,11 +16,14 @@ LEAST_RECURRING_SHARE = 0.1  # of the items in rows; real baskets have nine tent
 
 def objection(data: Dataset) -> str | None:
     """Why `data` can give no rules and so was probably misread, if that is so."""
+    return _objection(data, supports(data))
+
+
+def _objection(data: Dataset, counts: np.ndarray) -> str | None:
     if len(data) == 1:
         return f"All {len(data.items):,} items ended up in one row, so there can be no rules."
     if data.rows.lengths.max() <= 1:
         return f"None of the {len(data):,} {data.row_noun} has more than one item, so there can be no rules."
-    counts = supports(data)
     if counts[counts > 1].sum() < LEAST_RECURRING_SHARE * counts.sum():
         return f"Hardly any of the {len(data.items):,} items occurs twice, so there can be few rules."
     return None
@@ -29,7 +32,7 @@ def objection(data: Dataset) -> str | None:
 def doubts(data: Dataset) -> list[str]:
     """Notes on items that were kept although they may be mistakes."""
     counts = supports(data)
-    notes = [f"{reason} Check how the file is read."] if (reason := objection(data)) else []
+    notes = [f"{reason} Check how the file is read."] if (reason := _objection(data, counts)) else []
     notes += [
         f"{data.items[item]!r} is in {counts[item]:,} {data.row_noun} and looks like a placeholder. "
         "It was kept: exclude it if it is no item."
