@@ -216,3 +216,33 @@ def test_a_real_deseq2_table(shared):
     e2f, g2m = "HALLMARK_E2F_TARGETS", "HALLMARK_G2M_CHECKPOINT"
     counts = [data.cover(items).count() for items in ([e2f, under], [e2f], [e2f, g2m, under], [e2f, g2m])]
     assert counts == [87, 194, 47, 70]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("sets.gmt", "dělení\t\třa1\nGO:0000009\t\třa1"), ("sets.csv", "řa1,dělení\nřa1,GO:0000009")],
+)
+def test_the_encoding_reaches_every_file(name, text):
+    texts = {
+        "expression": ("gene,dříve,později\nčip1,1.5,9.5\nčip2,5.5,5.5\nčip3,3.5,3.5", "levels.csv"),
+        "annotations": (text, name),
+        "sample_sheet": ("sample,group\ndříve,běžná\npozději,žár", "samples.csv"),
+        "mapping": ("probe,symbol\nčip1,řa1\nčip2,řa2", "names.csv"),
+        "ontology": ("[Term]\nid: GO:0000009\nname: růst\n", "go.obo"),
+    }
+    files = {role: upload(text.encode("cp1250"), name) for role, (text, name) in texts.items()}
+    data = load_genes(**files, baseline="běžná", encoding="Windows-1250")
+    assert held(data)["čip1"] == {"dělení", "GO:0000009", "žár_over"}
+    assert "růst" in data.labels["GO:0000009"]
+    assert sum("was read as Windows-1250" in note for note in data.notes) == len(files)
+    with pytest.raises(MinerError, match="no encoding"):
+        load_genes(**files, encoding="klingon")
+
+
+def test_a_file_of_salmon_is_one_sample():
+    header = "Name\tLength\tEffectiveLength\tTPM\tNumReads\n"
+    files = [
+        upload(f"{header}g1\t900\t750\t{tpm}\t7\ng2\t900\t750\t{1_000_000 - tpm}\t9\n", name)
+        for name, tpm in (("cold.sf", 100), ("hot.sf", 9000))
+    ]
+    assert held(load_genes(files, baseline="cold")) == {"g1": {"hot_over"}, "g2": set()}

@@ -338,7 +338,7 @@ def test_preview_reads_only_the_top(encoding):
         (b"PAR1 broken PAR1", {}, "Parquet"),
         ('[{"a": 1}]', {}, "JSON"),
         ("@relation r / @attribute a {x} / @data / x,x", {}, "line 4"),
-        (b"tea,\x81\xff", {}, "Windows-1252"),
+        (b"tea,\x81\xff", {"encoding": "cp1252"}, "not text in cp1252"),
         ("order,item", {}, "no data"),
         ('tea,jam / "oat,tea / tea,jam', {}, "line 2.*never closed"),
         ('order,item / 1,"tea / 2,jam / 3,"oat" / 4,jam', {}, "line 2.*never closed"),

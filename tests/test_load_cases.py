@@ -283,6 +283,83 @@ def test_another_encoding_is_never_silent_and_can_be_named(encoding, item):
         load(upload(text), encoding="UTF8")
 
 
+@pytest.mark.parametrize("title", ["Plants", "Plants of 2024\t\t / \t\t", "# exported / Plants / "])
+def test_a_title_above_an_orange_header(title):
+    table = "leaf\tsize\tkind / d\td\td / \t\tclass / oval\t1\toak / long\t2\telm"
+    data = read(f"{title} / {table}", "plants.tab")
+    assert (rows(data), data.class_name) == ([["leaf=oval", "size=1"], ["leaf=long", "size=2"]], "kind")
+    assert noted(data, "what stands above the table")
+
+
+@pytest.mark.parametrize("size", SIZES)
+@pytest.mark.parametrize("groups", [["Details", "", "Values"], ["", "Fresh", "", "Dry"], ["Dairy", "Bakery"]])
+def test_group_names_above_baskets_are_a_question(groups, size):
+    bought = baskets(size)
+    with pytest.raises(AmbiguousLayout, match="unlike the others") as question:
+        read(as_csv([groups, *bought]))
+    as_header, *_, as_basket = (keywords for _, keywords in question.value.choices)
+    assert rows(read(as_csv([groups, *bought]), **as_header)) == list(map(sorted, bought))
+    assert len(read(as_csv([groups, *bought]), **as_basket)) == size + 1
+
+
+FEET = {
+    "no label": lambda sums: [["", *sums]],
+    "two totals": lambda sums: [["Subtotal", *sums], ["Total", *sums]],
+    "two without labels": lambda sums: [["", *sums], ["", *sums]],
+    "a total and shares": lambda sums: [["All", *sums], ["Share", *(f"{n}%" for n in sums)]],
+    "a mean and a total": lambda sums: [["Mean", *(n / 30 for n in sums)], ["Total", *sums]],
+    "a total and a remark": lambda sums: [["Total", *sums], [], ["Source: till 3"]],
+}
+
+
+@pytest.mark.parametrize(("yes", "no"), [(1, 0), ("x", "")])
+@pytest.mark.parametrize("foot", FEET)
+def test_the_foot_of_a_onehot_file(foot, yes, no):
+    bought = baskets(30)
+    body = [[f"R{n}", *(yes if item in basket else no for item in GOODS)] for n, basket in enumerate(bought)]
+    sums = [sum(item in basket for basket in bought) for item in GOODS]
+    data = read(as_csv([["id", *GOODS], *body, *FEET[foot](sums)]))
+    assert rows(data) == list(map(sorted, bought)) and noted(data, "of totals")
+
+
+@pytest.mark.parametrize(
+    "foot", [[["", "", 465]], [["", "Total", 465], ["", "Tax", 9]], [[], ["Exported on Monday"]]]
+)
+def test_the_foot_of_a_table(foot):
+    table = [["town", "size", "spend"], *([GOODS[n % 3], f"{n % 2} kids", n] for n in range(1, 31))]
+    assert rows(read(as_csv([*table, *foot]))) == rows(read(as_csv(table)))
+    assert len(read(as_csv([*table, *foot]), totals=False)) > 30
+
+
+def test_a_last_line_that_equals_the_sums_by_chance_is_data():
+    assert len(read("tea,jam,oat / 1,0,0 / 0,1,0" + " / 0,0,0" * 12 + " / 1,1,0")) == 15
+    assert len(read(as_csv([["town", "kind", "n"], *[["York", "a", 1]] * 12, ["", "", 11]]))) == 13
+
+
+def test_a_qualtrics_export_has_three_header_lines():
+    codes = ["Progress", "Duration", "Q1"]
+    questions = [
+        ["Progress", "Duration (in seconds)", "Do you like it?"],
+        [f'{{"ImportId":"{c}"}}' for c in codes],
+    ]
+    answers = [[100 - n % 2, 30 + n, ["Agree", "Disagree"][n % 2]] for n in range(20)]
+    data = read(as_csv([codes, *questions, *answers]))
+    assert rows(data) == rows(read(as_csv([codes, *answers]))) and noted(data, "under the header")
+
+
+def test_a_surveymonkey_export_has_two_header_lines():
+    bought = baskets(30)
+    header = [["Respondent ID", "What do you buy?", *[""] * (len(GOODS) - 1)], ["", *GOODS]]
+    answers = [[1100 + 7 * n, *(g if g in basket else "" for g in GOODS)] for n, basket in enumerate(bought)]
+    data = read(as_csv([*header, *answers]))
+    assert rows(data) == list(map(sorted, bought))
+
+
+def test_an_order_id_may_carry_the_name_of_the_shop():
+    lines = long("amazon-order-id,product-name,sku", lambda n, i, item: [f"026-{n}-1", item, i], baskets(12))
+    assert rows(read(as_csv(lines))) == list(map(sorted, baskets(12)))
+
+
 def test_the_place_and_the_marks_of_a_table_can_be_given():
     text = "a:b:c / order:item:price / x:y:z / 1:tea:1,250 / 1:jam:2 / 2:oat:3"
     given = {"separator": ":", "header_row": 2, "first_row": 4}

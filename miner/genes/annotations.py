@@ -11,7 +11,7 @@ from miner.engine.errors import MinerError
 from miner.genes.gene_sets import cells_of, looks_like_gmt, read_sets, split_at_tabs
 from miner.genes.go_files import is_gaf_line, is_gpad_line, read_gaf, read_gpad
 from miner.genes.term_tables import is_data, read_term_table
-from miner.io.files import read_file
+from miner.io.files import encoding_note, read_file
 from miner.io.formats import Tabular, open_sheet
 
 COMMA_BEFORE_ID = re.compile(r", *[A-Za-z]+:?[A-Z]?\d{5,}$")
@@ -52,10 +52,10 @@ class Annotations:
         return "annotation" if stem in ("expression", "The frame", "The file") else stem
 
 
-def read_annotations(source: Tabular) -> Annotations:
-    """Read a GAF, GPAD or GMT file, or a table of genes and terms."""
-    name, format, lines = _read(source)
-    notes = []
+def read_annotations(source: Tabular, encoding: str | None = None) -> Annotations:
+    """Read a GAF, GPAD or GMT file, or a table of genes and terms. `encoding` is as for `load_genes`."""
+    name, encoding, format, lines = _read(source, encoding)
+    notes = encoding_note(name, encoding, lines.get("term", ()))
     if "complex" in lines:
         if complexes := lines["gene"][lines["complex"]].nunique():
             notes.append(f"Left out the protein complexes of {name} ({complexes:,}), which are not genes.")
@@ -68,24 +68,26 @@ def read_annotations(source: Tabular) -> Annotations:
     return Annotations(name, format, lines, tuple(notes))
 
 
-def _read(source: Tabular) -> tuple[str, str, pd.DataFrame]:
+def _read(source: Tabular, encoding: str | None) -> tuple[str, str, str, pd.DataFrame]:
+    """The file's name, encoding, format and lines."""
     if not isinstance(source, pd.DataFrame) and _is_named_gmt(source):
         file = read_file(source)
-        if b"\t" in (text := file.utf8()):  # without tabs, a spreadsheet has saved it as CSV
-            return file.name, "GMT", read_sets(split_at_tabs(text))
-    sheet = open_sheet(source)
+        text, found = file.decoded(encoding)
+        if b"\t" in text:  # without tabs, a spreadsheet has saved it as CSV
+            return file.name, found, "GMT", read_sets(split_at_tabs(text))
+    sheet = open_sheet(source, encoding=encoding)
     head = [row for row in sheet.head if is_data(row)][:20]
     if not head:
         raise MinerError(f"{sheet.name} holds only comments. Give a GAF, a GMT or a two-column file.")
     if sheet.suffix == ".gaf" or any(map(is_gaf_line, head)):
-        return sheet.name, "GAF", read_gaf(sheet)
+        return sheet.name, sheet.encoding, "GAF", read_gaf(sheet)
     if any(map(is_gpad_line, head)):
-        return sheet.name, "GPAD", read_gpad(sheet)
+        return sheet.name, sheet.encoding, "GPAD", read_gpad(sheet)
     if sheet.separator in (";", "|") and all(COMMA_BEFORE_ID.search(row[0]) for row in head):
-        sheet = open_sheet(source, separator=",")  # the other mark only separates the ids in a cell
+        sheet = open_sheet(source, separator=",", encoding=encoding)  # the other mark is inside the cells
     if sheet.suffix == ".gmt" or looks_like_gmt(sheet):
-        return sheet.name, "GMT", read_sets(cells_of(sheet))
-    return sheet.name, "table", read_term_table(sheet)
+        return sheet.name, sheet.encoding, "GMT", read_sets(cells_of(sheet))
+    return sheet.name, sheet.encoding, "table", read_term_table(sheet)
 
 
 def _is_named_gmt(source: object) -> bool:

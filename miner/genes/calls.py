@@ -33,6 +33,7 @@ class Calling:
     sample_sheet: Tabular | None
     group_by: str | int | None
     baseline: str | None
+    encoding: str | None
 
 
 class Calls(NamedTuple):
@@ -42,8 +43,9 @@ class Calls(NamedTuple):
 
     def flags(self) -> pd.DataFrame:
         """A column per expression item."""
-        over = self.ratios.gt(self.cutoffs["over"]) & self.credible.eq(True)
-        under = self.ratios.lt(self.cutoffs["under"]) & self.credible.eq(True)
+        credible = self.credible.eq(True)  # a gene that a file lacks has a gap
+        over = self.ratios.gt(self.cutoffs["over"]) & credible
+        under = self.ratios.lt(self.cutoffs["under"]) & credible
         return pd.concat([over.add_suffix("_over"), under.add_suffix("_under")], axis=1)
 
 
@@ -119,8 +121,8 @@ def _matrix(matrices: list[pd.DataFrame], how: Calling, notes: list[str], readin
         )
     groups = how.samples
     if how.sample_sheet is not None:
-        sheet = read_sample_sheet(how.sample_sheet, samples, how.group_by, how.baseline)
-        notes.append(f"The sample sheet's column {sheet.group_by!r} gives the groups.")
+        sheet = read_sample_sheet(how.sample_sheet, samples, how.group_by, how.baseline, how.encoding)
+        notes += sheet.notes
         reading |= {"group_by": sheet.group_by, "sample_sheet_columns": sheet.columns}
         groups = {**sheet.groups, **groups}
     groups = checked_groups(groups, samples) if groups else {}

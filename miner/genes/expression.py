@@ -12,12 +12,12 @@ from miner.engine.errors import MinerError, quoted
 from miner.genes.columns import gene_headers, name_columns, read_names
 from miner.genes.contrasts import find_contrasts, read_contrast
 from miner.io import headers
-from miner.io.cells import Measurements, numbers
+from miner.io.cells import Measurements
 from miner.io.formats import Tabular, open_sheet
 from miner.io.margins import header_row
-from miner.io.numerals import fitting
+from miner.io.numerals import fitting, numbers
 from miner.io.sheets import Sheet
-from miner.io.table import Table
+from miner.io.table import Table, column_called
 from miner.model.words import counted
 
 NUMBERING = ("|no|nr|index|row|unnamed0",)
@@ -26,6 +26,8 @@ WEIGHTS = ("GWEIGHT", "GORDER", "EWEIGHT", "EORDER")  # Cluster's PCL and CDT fi
 POSITIONS = (
     "chr(om(osome)?)?(name)?|strand|(gene)?(start|end|stop)(position)?|(gene|effective)?length|width",
 )
+# One sample's level in several units, as Salmon, kallisto and RSEM give it. The first is preferred.
+UNITS = ("tpm", "numreads|estcounts|expectedcount", "fpkm|isopct")
 # Lines that are no gene: GEO's comments, and the totals of HTSeq and STAR.
 NO_GENE = rf"!.*|__.+|N_(unmapped|multimapping|noFeature|ambiguous)|{'|'.join(WEIGHTS)}"
 
@@ -49,15 +51,14 @@ def read_expression(
     sheet: str | int | None = None,
     ignore: Sequence[str | int] = (),
     gene_column: str | int | None = None,
+    encoding: str | None = None,
 ) -> Expression:
     """Read a matrix or a differential-expression table. The keywords are those of `load_genes`."""
-    grid = open_sheet(source, sheet)
+    grid = open_sheet(source, sheet, encoding=encoding)
     table, describing = _table(grid)
     stem = "contrast" if isinstance(source, pd.DataFrame) else PurePath(table.name).stem
-    notes = list(table.notes)
-    if len(grid.sheets) > 1:
-        notes.append(f"Read the sheet {grid.sheet!r}, one of {quoted(grid.sheets)}.")
-    ignored = {name for wanted in ignore if (name := find_column(list(table.columns), wanted))}
+    notes = [*grid.notes(table.columns), *table.notes]
+    ignored = {name for wanted in ignore if (name := column_called(wanted, list(table.columns)))}
     if ignored:
         notes.append(f"Left out columns of {table.name} as asked: {quoted(sorted(ignored), 12)}.")
     naming = [name for name in name_columns(table) if name not in ignored]
@@ -74,24 +75,17 @@ def read_expression(
         used = list(dict.fromkeys(name for one in found for name in (one.fold_change, one.adjusted_p)))
     else:
         used = [name for name in others if name not in describing and _holds_values(table, name)]
+        units = headers.named(UNITS, used)
+        is_one_sample = len(units) == len(used) > 1
+        used = units[:1] if is_one_sample else used
         matrix = _matrix(table, used)
-        if not any(table.headers.values()):
+        if is_one_sample or not any(table.headers.values()):
             matrix.columns = [stem]
         if left_out := [name for name in others if name not in used]:
             notes.append(f"Left out the columns that hold no expression values: {quoted(left_out)}.")
     contrasts = {contrast.name: read_contrast(table, contrast) for contrast in found}
     names = read_names(table, keys)
     return Expression(table.name, names, matrix, contrasts, list(table.columns), used, grid.sheets, notes)
-
-
-def find_column(columns: list[str], wanted: str | int) -> str | None:
-    """Which of the `columns` is `wanted`, by name in any letter case or by position."""
-    text = str(wanted).strip()
-    if text in columns:
-        return text
-    if isinstance(wanted, int) and -len(columns) <= wanted < len(columns):
-        return columns[wanted]
-    return next((name for name in columns if name.casefold() == text.casefold()), None)
 
 
 def _table(grid: Sheet) -> tuple[Table, list[str]]:

@@ -9,10 +9,10 @@ import pyarrow.compute as pc
 
 from miner.genes.columns import gene_headers
 from miner.genes.term_tables import is_data
-from miner.io.cells import Column, numbers
+from miner.io.cells import Column
 from miner.io.gene_items import group_of
 from miner.io.margins import filled
-from miner.io.numerals import fitting
+from miner.io.numerals import fitting, numbers
 from miner.io.sheets import Sheet
 
 WEIGHT = re.compile(r",[-+]?[\d.]+(?:[eE][-+]?\d+)?$")  # Enrichr writes TP53,1.0

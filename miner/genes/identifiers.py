@@ -57,14 +57,14 @@ def first_given(frame: pd.DataFrame) -> pd.Series:
 
 def _genes(typed: pd.Series, names: GeneNames) -> np.ndarray:
     """One gene's old name is often another's current one. A synonym counts only for a gene with no line."""
-    genes = names.resolve(typed.dropna())
+    genes = names.resolve(typed.dropna().tolist())
     synonyms = {name for name, gene in genes.items() if name != gene and names.is_synonym(name)}
     taken = {gene for name, gene in genes.items() if name not in synonyms}
     for name in filter(synonyms.__contains__, list(genes)):
         if genes[name] in taken:
             genes[name] = name
         taken.add(genes[name])
-    return np.array([genes.get(name) for name in typed], object)
+    return np.array(list(map(genes.get, typed.tolist())), object)
 
 
 @dataclass(frozen=True)
@@ -97,9 +97,15 @@ class MappingFile:
         )
 
 
-def read_mapping(source: Tabular, names: GeneNames) -> MappingFile:
-    """Read a table of names from `source`. Any other columns, such as statistics, are passed over."""
-    grid = open_sheet(source)
+def read_mapping(source: Tabular, names: GeneNames, encoding: str | None, notes: list[str]) -> MappingFile:
+    """Read a table of names from `source`. Any other columns, such as statistics, are passed over.
+
+    names: the genes known so far.
+    encoding: as for `load_genes`.
+    notes: gets how the file was opened.
+    """
+    grid = open_sheet(source, encoding=encoding)
+    notes += grid.notes()
     top = header_row(grid)
     first = grid.head[top]
     # Ids hold digits, and most headers do not.

@@ -21,7 +21,9 @@ def guess_scale(matrix: pd.DataFrame) -> str:
         return "ratios"
     small, alone = values.max() < HIGHEST_LOG, matrix.shape[1] == 1
     if values.min() < 0:
-        centred = len(matrix) < MANY_GENES or np.median(values) <= HIGHEST_MEDIAN_RATIO
+        centred = (
+            len(matrix) < MANY_GENES or np.count_nonzero(values <= HIGHEST_MEDIAN_RATIO) >= len(values) / 2
+        )
         return "ratios" if centred or alone else "logs"
     if small and alone:  # the fold changes of genes that all went up
         return "ratios"
@@ -59,10 +61,9 @@ def log_ratios(
     if scale == "counts":
         expressed = (levels >= LEAST_PER_MILLION).any(axis=1)
         levels = levels[expressed]
-        notes.append(
-            "Read the matrix as counts or intensities, and scaled each column to a million. "
-            f"Left out {counted((~expressed).sum(), 'genes')} below {LEAST_PER_MILLION} in every group."
-        )
+        notes.append("Read the matrix as counts or intensities, and scaled each column to a million.")
+        if faint := (~expressed).sum():
+            notes[-1] += f" Left out {counted(faint, 'genes')} below {LEAST_PER_MILLION} in every group."
     elif scale == "logs":
         notes.append("Read the matrix as levels that are already logarithms, of base 2.")
 

@@ -16,7 +16,7 @@ from miner.engine.errors import MinerError, quoted, unknown
 from miner.genes.annotations import Annotations, read_annotations
 from miner.genes.calls import Calling, call_genes
 from miner.genes.choosing import EXPRESSION
-from miner.genes.expression import Expression, find_column, read_expression
+from miner.genes.expression import Expression, read_expression
 from miner.genes.identifiers import read_mapping
 from miner.genes.items import annotation_items, item_ancestors, item_labels
 from miner.genes.ontology import read_ontology
@@ -25,7 +25,8 @@ from miner.genes.rows import Genes, annotated_genes, annotated_rows, measured_ro
 from miner.genes.terms import TermFilter, aspect_letters, evidence_codes
 from miner.io.files import Source
 from miner.io.formats import Tabular
-from miner.io.reading import dataset
+from miner.io.reading import codec_name, dataset
+from miner.io.table import column_called
 from miner.model.dataset import Dataset, blank_rows
 from miner.model.gene_facts import GeneFacts
 from miner.model.gene_names import GeneNames
@@ -55,6 +56,7 @@ def load_genes(
     exclude_evidence: Names = ("ND",),
     aspects: Names | None = None,
     sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> Dataset:
     """A row per gene. Its items are its annotations, and CONDITION_over or CONDITION_under.
 
@@ -74,21 +76,28 @@ def load_genes(
     mapping: a table with two or more names for each gene, for files that name genes in different ways.
     evidence, exclude_evidence, aspects: the GO annotations to use. The aspects are P, F and C.
     sheet: which sheet of an expression workbook to read.
+    encoding: that of all the text files, such as "cp1251". None works out each file's, as `miner.load` does.
     """
+    encoding = None if encoding is None else codec_name(str(encoding))
     ignored = [ignore] if isinstance(ignore, str | int) else list(ignore or ())
     groups = {}
     if isinstance(samples, Mapping | pd.Series):
         groups = {column: group for column, group in samples.items() if column not in ignored}
     elif samples is not None:
         sample_sheet = samples
-    how = Calling(discretise, z, fold, padj, scale, groups, sample_sheet, group_by, as_name(baseline) or None)
+    how = Calling(
+        discretise, z, fold, padj, scale, groups, sample_sheet, group_by, as_name(baseline) or None, encoding
+    )
     _check(how)
-    tables = _read_tables(_sources(expression), sheet, ignored, gene_column)
-    files = [read_annotations(source) for source in _sources(annotations)]
+    tables = [
+        read_expression(source, sheet, ignored, gene_column, encoding) for source in _sources(expression)
+    ]
+    _check_ignored(tables, ignored)
+    files = [read_annotations(source, encoding) for source in _sources(annotations)]
     if not tables and not files:
         raise MinerError("Give an expression matrix or table, annotation files, or both.")
     terms = TermFilter(
-        None if ontology is None else read_ontology(ontology),
+        None if ontology is None else read_ontology(ontology, encoding),
         propagate,
         slim,
         evidence_codes(evidence),
@@ -116,14 +125,10 @@ def _sources(files: Any) -> list[Tabular]:
     return list(files or ())
 
 
-def _read_tables(
-    sources: list[Tabular], sheet: str | int | None, ignored: list[str | int], gene_column: str | int | None
-) -> list[Expression]:
-    tables = [read_expression(source, sheet, ignored, gene_column) for source in sources]
+def _check_ignored(tables: list[Expression], ignored: list[str | int]) -> None:
     for column in ignored if tables else ():
-        if not any(find_column(table.columns, column) for table in tables):
+        if not any(column_called(column, table.columns) for table in tables):
             raise unknown("column", column, dict.fromkeys(name for table in tables for name in table.columns))
-    return tables
 
 
 def _joined(
@@ -135,10 +140,11 @@ def _joined(
 ) -> Dataset:
     codes = _evidence_codes(files, terms)
     notes = [note for table in tables for note in table.notes]
+    notes += terms.ontology.notes if terms.ontology else []
     reading = _understood(tables, files, terms) | {"evidence_codes": codes}
     names = GeneNames(gene for file in files for gene in file.described)
     listed = annotated_genes(files, names)
-    mapped = None if mapping is None else read_mapping(mapping, names)
+    mapped = None if mapping is None else read_mapping(mapping, names, how.encoding, notes)
     calls = None
     if tables:
         rows, rows_of_lines = measured_rows(tables, files, listed, names, mapped, notes)
@@ -153,7 +159,7 @@ def _joined(
     held, items, groups = annotation_items(genes, files, listed, terms, notes)
     if calls:
         flags = calls.flags()
-        held, items = sparse.hstack([held, sparse.csr_array(flags.to_numpy())]), [*items, *flags]
+        held, items = sparse.hstack([held, sparse.coo_array(flags.to_numpy())]), [*items, *flags]
         groups |= dict.fromkeys(flags, EXPRESSION)
         background = f"measured in {_listing([table.name for table in tables])}"
     else:
@@ -165,7 +171,9 @@ def _joined(
             "No gene has an item: no annotation passed the filters, and no value lies beyond its cut-offs. "
             "Loosen the evidence codes, aspects or slim, or the cut-offs."
         )
-    doubts, ambiguous = name_notes([*genes.index, *(name for found in listed for name in found)], names)
+    doubts, ambiguous = name_notes(
+        [*genes.index.tolist(), *(name for found in listed for name in found)], names
+    )
 
     pairs = held.tocoo()
     data = dataset("The gene data", pairs.row, pairs.col, len(genes), items)
@@ -182,7 +190,7 @@ def _joined(
     columns = {"label": item_labels(data.items, files, terms), "group": groups}
     return replace(
         data.with_item_columns(columns, label="label", group="group"),
-        row_table=blank_rows(len(genes), list(genes.index)),
+        row_table=blank_rows(len(genes), genes.index.tolist()),
         row_noun="genes",
         genes=facts,
         notes=(f"The background is the {counted(len(genes), 'genes')} {background}.", *notes, *doubts),

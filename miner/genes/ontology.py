@@ -2,11 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 
 from miner.engine.errors import MinerError
-from miner.io.files import Source, read_file
+from miner.io.files import Source, encoding_note, read_file
 
 ROOTS = frozenset({"GO:0008150", "GO:0003674", "GO:0005575"})
 ASPECTS = {"biological_process": "P", "molecular_function": "F", "cellular_component": "C"}
@@ -32,8 +32,9 @@ AFTER_NAME = re.compile(r"(?:\s+\{[^{}]*=[^{}]*\})?(?:\s+!.*|\s*)$")
 class Ontology:
     """A species uses few of the terms, so a term's stanza is parsed when it is asked for."""
 
-    def __init__(self, file: str, text: bytes) -> None:
+    def __init__(self, file: str, text: bytes, notes: Sequence[str] = ()) -> None:
         self.file = file
+        self.notes = notes
         version = re.search(rb"(?m)^data-version: *(?:\S*releases/)?([^\s/]+)", text[: text.find(b"[Term]")])
         self.release = version[1].decode() if version else None
         self._stanzas: dict[str, str] = {}
@@ -117,9 +118,11 @@ def _reachable(term: str, links: Callable[[str], Iterable[str]], known: dict[str
     return found
 
 
-def read_ontology(source: Source) -> Ontology:
+def read_ontology(source: Source, encoding: str | None = None) -> Ontology:
+    """Read the OBO file `source`. `encoding` is as for `load_genes`."""
     file = read_file(source)
-    ontology = Ontology(file.name, file.utf8())
+    text, encoding = file.decoded(encoding)
+    ontology = Ontology(file.name, text, encoding_note(file.name, encoding, ()))
     if not len(ontology):
         raise MinerError(f"{file.name} holds no [Term]. The ontology must be an OBO file, like go-basic.obo.")
     return ontology

@@ -1,6 +1,7 @@
 """The keywords of `load_genes`, as options."""
 
 from miner.engine.options import Option
+from miner.io.options import ENCODING
 
 SCALES = {
     "ratios": "Log-ratios",
@@ -101,4 +102,5 @@ OPTIONS = (
     ),
     Option("aspects", "texts", "GO aspects", "Keep only these branches of GO: P, F or C.", choices=ASPECTS),
     Option("sheet", "text", "Sheet", "The sheet to read from an expression workbook."),
+    ENCODING,
 )

@@ -21,14 +21,19 @@ class SampleSheet(NamedTuple):
     groups: dict[str, str]  # for each sample
     group_by: str
     columns: list[str]  # all that could be grouped by
+    notes: list[str]
 
 
 def read_sample_sheet(
-    source: Tabular, samples: list[str], group_by: str | int | None, baseline: str | None
+    source: Tabular,
+    samples: list[str],
+    group_by: str | int | None,
+    baseline: str | None,
+    encoding: str | None,
 ) -> SampleSheet:
     """Read the group of each of the matrix's `samples`. The other keywords are those of `load_genes`."""
     finder = NameFinder(samples)
-    grid = open_sheet(source)
+    grid = open_sheet(source, encoding=encoding)
     top = header_row(grid)
     headless = not grid.has_header and any(finder.find(cell) for cell in grid.head[top])
     table = Table(grid, None if headless else top)
@@ -48,7 +53,8 @@ def read_sample_sheet(
     for sample, group in pairs:
         if finder.find(sample) and groups.setdefault(sample, group) != group:
             raise MinerError(f"{table.name} puts {sample!r} in two groups. Give each sample one line.")
-    return SampleSheet(groups, chosen, others)
+    notes = [*grid.notes(groups.values()), f"The sample sheet's column {chosen!r} gives the groups."]
+    return SampleSheet(groups, chosen, others, notes)
 
 
 def _group_column(table: Table, columns: list[str], baseline: str | None) -> str:

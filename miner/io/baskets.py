@@ -13,9 +13,10 @@ from miner.io.cells import Column
 from miner.io.delimited import SEPARATORS
 from miner.io.describing import describe_rows
 from miner.io.items import merged_cases, split_cells
+from miner.io.margins import skipped_note
 from miner.io.reading import Reading, dataset
 from miner.io.sheets import HEAD_ROWS, Sheet, TextSheet
-from miner.io.table import column_names, row_names, skipped_note
+from miner.io.table import column_names, row_names
 from miner.model.dataset import Dataset
 from miner.model.words import counted
 

@@ -17,6 +17,10 @@ from miner.io.numerals import as_arrow, fitting, numbers
 
 BLANK = frozenset({"", "?"})
 NO_NUMBER = BLANK | {"na", "n/a", "nan", "null", "none", "-", "–", "."}
+TRUE = frozenset({"1", "1.0", "1,0", "true", "wahr", "vrai"})
+FALSE = frozenset({"0", "0.0", "0,0", "false", "falsch", "faux"})
+MARKS = frozenset({"yes", "ja", "oui", "t", "x", "y", "*", "✓", "✔"})  # each says yes, and a blank no
+MOST_FLAG_TEXTS = 20  # yes, no and gaps, in all their spellings
 SPREADSHEET_ERROR = r"#[A-Z#]"  # how #N/A, #DIV/0! and ##### start
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\u200b\ufeff\ud800-\udfff]")
 SAMPLE_LINES = 1000  # where a habit of the whole column shows in its first lines

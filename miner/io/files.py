@@ -9,7 +9,7 @@ import re
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -39,6 +39,7 @@ NO_TEXT = {
 CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
 MOST_CONTROL_SHARE = 0.01  # text has hardly any such bytes, and other files about 8%
 START_BYTES = 4096  # enough to tell text from anything else
+USUAL_ENCODINGS = ("utf-8", "cp1252")
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # our own error says it better
 
@@ -56,44 +57,36 @@ class File:
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower()
 
-    def utf8(self) -> bytes:
-        """The text as UTF-8, with plain line ends."""
-        return self.decoded()[0]
-
     def decoded(self, encoding: str | None = None) -> tuple[bytes, str]:
-        """The same, and the encoding that it had.
+        """The text as UTF-8 with plain line ends, and the encoding that it had.
 
-        encoding: None for UTF-8, UTF-16 or Windows-1252. Others cannot be told from these reliably.
+        encoding: None leaves it to the library, which tries a byte-order mark and the usual ones first.
         """
         for signature, kind in NO_TEXT.items():
             if re.match(signature, self.content, re.DOTALL):
                 raise MinerError(f"{self.name} is {kind}")
-        text, found = self.content, "utf-8"
-        if not text.isascii() or encoding not in (None, found):
-            decoded = UnicodeDammit(text, [encoding] if encoding else [], user_encodings=["utf-8", "cp1252"])
-            found = codecs.lookup(decoded.original_encoding or "ascii").name
-            is_marked = text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            is_expected = found == encoding if encoding else found in ("utf-8", "cp1252") or is_marked
-            if decoded.contains_replacement_characters or not is_expected:
-                self._check_is_text(text)
-                raise UnclearText(
-                    f"{self.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
-                    "Choose its encoding, or save it as CSV UTF-8."
-                )
-            # Copies of a large file take time, so UTF-8 stays as it is.
-            text = (
-                decoded.markup
-                if found == "utf-8"
-                else (decoded.unicode_markup or "").encode(errors="replace")
-            )
+        decoded = UnicodeDammit(self.content, [encoding] if encoding else [], user_encodings=USUAL_ENCODINGS)
+        found = codecs.lookup(decoded.original_encoding or "utf-8").name
+        text = decoded.markup if found == "utf-8" else (decoded.unicode_markup or "").encode(errors="replace")
         text = text.replace(b"\0", b"")
-        self._check_is_text(text)
+        if len(CONTROL.findall(start := text[:START_BYTES])) > MOST_CONTROL_SHARE * len(start):
+            raise MinerError(f"{self.name} is not text, a workbook or Parquet. {EXPORT}")
+        if text and (decoded.contains_replacement_characters or encoding not in (None, found)):
+            raise UnclearText(
+                f"{self.name} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
+                "Choose its encoding, or save it as CSV UTF-8."
+            )
         return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text, found
 
-    def _check_is_text(self, text: bytes) -> None:
-        start = text[:START_BYTES]
-        if len(CONTROL.findall(start)) > MOST_CONTROL_SHARE * len(start):
-            raise MinerError(f"{self.name} is not text, a workbook or Parquet. {EXPORT}")
+
+def encoding_note(name: str, encoding: str, texts: Iterable[str]) -> list[str]:
+    """A note if the file `name` was read in an `encoding` other than UTF-8, with `texts` to check it by."""
+    if encoding in ("", "utf-8"):
+        return []
+    examples = list(dict.fromkeys(text for text in texts if not text.isascii()))
+    check = f" If {quoted(examples[:2])} looks wrong, choose another encoding." if examples else ""
+    title = encoding.upper().replace("CP125", "Windows-125")
+    return [f"{name} is not UTF-8, and was read as {title}.{check}"]
 
 
 def read_file(source: Source, enough: int | None = None) -> File:

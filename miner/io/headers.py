@@ -12,7 +12,7 @@ ORDER = (
 PRODUCT = "((line)?items?|products?|articles?|goods|artikel|produkt|produit|producto|articulo)"
 PERSON = "(customer|member|user|client|account|patient|person|shopper|kunden?|cliente)"
 
-BASKET = (f"{ORDER}{NUMBER}|{NUMBER}(de)?{ORDER}|tid", ORDER)
+BASKET = (f"{ORDER}{NUMBER}|{NUMBER}(de)?{ORDER}|tid", ORDER, ".+order(id|no|number)")
 ITEM = (
     f"{PRODUCT}(name|title|description|desc|detail|purchased|bought|list)",
     PRODUCT,

@@ -66,7 +66,7 @@ def load(
         grid.has_baskets = grid.has_exact_names = True
     reading = guess(grid, given)
     data = with_gene_groups(read(grid, reading, numbered))
-    notes = [*_format_notes(grid, data), *data.notes, *doubts(data)]
+    notes = [*grid.notes(data.items), *data.notes, *doubts(data)]
     if unused := given.unused_by(reading.layout):
         notes.append(f"The layout {LAYOUTS[str(reading.layout)].lower()!r} has no use for {quoted(unused)}.")
     data = replace(data, reading=reading.keywords(), notes=tuple(notes))
@@ -124,15 +124,3 @@ def _item_names(names: Source | None, encoding: str | None) -> dict[str, str]:
     text, _ = read_file(names).decoded(None if encoding == "utf-8" else encoding)
     lines = text.decode().rstrip().split("\n")
     return {str(number): clean(line) or str(number) for number, line in enumerate(lines, 1)}
-
-
-def _format_notes(sheet: Sheet, data: Dataset) -> list[str]:
-    notes = []
-    if len(sheet.sheets) > 1:
-        notes.append(f"Read the sheet {sheet.sheet!r}, one of {quoted(sheet.sheets)}.")
-    if sheet.encoding not in ("", "utf-8"):
-        name = sheet.encoding.upper().replace("CP125", "Windows-125")
-        examples = [item for item in data.items if not item.isascii()]
-        check = f" If {quoted(examples[:2])} looks wrong, choose another encoding." if examples else ""
-        notes.append(f"The file is not UTF-8, and was read as {name}.{check}")
-    return notes

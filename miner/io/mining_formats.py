@@ -10,6 +10,7 @@ from miner.io import delimited
 from miner.io.cells import clean
 from miner.io.files import File
 from miner.io.frames import FrameSheet
+from miner.io.margins import header_row, skipped_note
 from miner.io.sheets import HEAD_ROWS, Declared, Sheet, TextSheet
 
 SPMF_ITEM = re.compile(rb"(?m)^@ITEM=([^=\n]*)=(.*)")
@@ -56,9 +57,10 @@ def _bought(cells: list[str]) -> list[str]:
 
 def has_orange_header(sheet: Sheet) -> bool:
     """Whether the line of names has a line of types and a line of flags under it."""
-    if not sheet.head[3:]:
+    top = header_row(sheet) if any(map(any, sheet.head)) else 0
+    if not sheet.head[top + 3 :]:
         return False
-    _, types, flags = sheet.head[:3]
+    _, types, flags = sheet.head[top : top + 3]
     known = [found for cell in types if (found := ORANGE_TYPE.fullmatch(cell))]
     named = [found[0] for found in known if found[0] and not found["values"]]
     # One letter may as well be a value, as in the mushroom data.
@@ -68,8 +70,9 @@ def has_orange_header(sheet: Sheet) -> bool:
 
 
 def read_orange_table(text: Sheet) -> Sheet:
-    names, types, flags = text.head[:3]
-    columns = text.columns(3)
+    top = header_row(text)
+    names, types, flags = text.head[top : top + 3]
+    columns = text.columns(top + 3)
     if len(columns) != len(names):
         raise MinerError(f"{text.name} names {len(names):,} columns, but its lines have {len(columns):,}.")
     frame = pd.DataFrame(dict(enumerate(column.cells for column in columns)), dtype=object)
@@ -79,6 +82,7 @@ def read_orange_table(text: Sheet) -> Sheet:
     kinds = map(_orange_kind, types + padding, flags + padding)
     sheet.declared = {name: kind for name, kind in zip(names, kinds, strict=False) if kind}
     sheet.separator = text.separator
+    sheet.skipped = skipped_note(text.head[:top], "what stands above the table")
     return sheet
 
 

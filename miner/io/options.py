@@ -9,6 +9,10 @@ LAYOUTS = {
     "table": "A column per attribute",
 }
 
+ENCODING = Option(
+    "encoding", "text", "Encoding", "How a file stores letters, such as utf-8, cp1251 or cp932."
+)
+
 OPTIONS = (
     Option("layout", "text", "Layout", "How the file holds its rows and items.", choices=LAYOUTS),
     Option(
@@ -56,7 +60,7 @@ OPTIONS = (
     ),
     Option("split", "text", "Mark inside a cell", "The mark between the items of one cell; empty for none."),
     Option("separator", "text", "Separator", "The character between cells, or the word tab or space."),
-    Option("encoding", "text", "Encoding", "How the file stores letters, such as utf-8, cp1251 or cp932."),
+    ENCODING,
     Option("decimal", "text", "Decimal mark", "What 1,250 means.", choices={".": "Point", ",": "Comma"}),
     Option(
         "header_row",
@@ -66,7 +70,7 @@ OPTIONS = (
         least=0,
     ),
     Option("first_row", "whole", "First line of data", "Where the data starts, counted from 1.", least=1),
-    Option("totals", "flag", "Last line is a total", "Leave out the last line, which holds totals."),
+    Option("totals", "flag", "Last line is a total", "Leave out the totals or remarks at the table's foot."),
     Option("fill_down", "flag", "Fill baskets down", "A line that names no basket belongs to the one above."),
     Option(
         "keep_case",

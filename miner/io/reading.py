@@ -120,7 +120,7 @@ def _checked(option: Option, value: Any) -> Any:
         return int(value)
     if option.name in ("separator", "split"):
         return _mark(option, SEPARATOR_WORDS.get(str(value).lower(), str(value)))
-    return _encoding(str(value)) if option.name == "encoding" else value
+    return codec_name(str(value)) if option.name == "encoding" else value
 
 
 def _mark(option: Option, mark: str) -> str:
@@ -129,7 +129,8 @@ def _mark(option: Option, mark: str) -> str:
     return mark
 
 
-def _encoding(name: str) -> str:
+def codec_name(name: str) -> str:
+    """Python's own spelling of the encoding `name`."""
     try:
         "text".encode(name)
         return codecs.lookup(name).name.removesuffix("-sig")

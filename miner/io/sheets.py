@@ -11,9 +11,10 @@ from typing import Literal
 
 import numpy as np
 
+from miner.engine.errors import quoted
 from miner.io import delimited, limits
 from miner.io.cells import Column, clean
-from miner.io.files import File
+from miner.io.files import File, encoding_note
 from miner.io.numerals import decimal_votes
 
 # The head is what the guess looks at. In a very wide sheet it has fewer rows, but never too few to judge.
@@ -31,6 +32,7 @@ class Sheet:
     suffix = ""
     sheet: str | None = None
     sheets: Sequence[str] = ()
+    skipped: Sequence[str] = ()  # notes on lines of the file that are not among the rows
 
     # What the format declares. Elsewhere it has to be worked out.
     has_header = False
@@ -46,6 +48,11 @@ class Sheet:
 
     def rows(self) -> Iterator[Sequence[str]]:
         return iter(self._rows)
+
+    def notes(self, names: Iterable[str] = ()) -> list[str]:
+        """How the file was opened. `names` were read from it, and may show a wrong encoding."""
+        chosen = [f"Read the sheet {self.sheet!r}, one of {quoted(self.sheets)}."] if self.sheets[1:] else []
+        return [*chosen, *encoding_note(self.name, self.encoding, names), *self.skipped]
 
     @cached_property
     def head(self) -> list[list[str]]:

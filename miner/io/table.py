@@ -1,18 +1,18 @@
 """Named columns: a sheet without its titles, blank lines and totals."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from miner.engine.errors import MinerError, unknown
 from miner.io.cells import Column, Measurements
-from miner.io.margins import below_title, ends_with_total, filled, starts_with_units
+from miner.io.margins import below_title, filled, lines_of_totals, lines_under_header, skipped_note
 from miner.io.reading import Reading
 from miner.io.sheets import Sheet
+from miner.model.words import counted
 
 MOST_BLANK_SHARE = 0.25  # of a last column that has no header; with more, its cells are strays
-SHOWN_CELLS = 5  # of a skipped line, in a note
 
 
 def column_names(header: Sequence[str]) -> list[str]:
@@ -26,17 +26,26 @@ def column_names(header: Sequence[str]) -> list[str]:
     return names
 
 
-def find_column(wanted: str | int, names: list[str]) -> str:
-    """A column's exact name, from that name in any letter case or from its position."""
+def column_called(wanted: str | int, names: list[str]) -> str | None:
+    """The one of `names` that is `wanted`, by its name in any letter case or by its position."""
     text = str(wanted).strip()
     if text in names:
         return text
     for name in names:
         if name.casefold() == text.casefold():
             return name
-    if text.removeprefix("-").isdecimal() and -len(names) <= int(text) < len(names):
-        return names[int(text)]
-    raise unknown("column", wanted, names)
+    return names[wanted] if isinstance(wanted, int) and -len(names) <= wanted < len(names) else None
+
+
+def find_column(wanted: str | int, names: list[str]) -> str:
+    """`column_called`, where there must be one. A position may come as text."""
+    text = str(wanted).strip()
+    name = column_called(text, names)
+    if name is None and text.removeprefix("-").isdecimal():
+        name = column_called(int(text), names)
+    if name is None:
+        raise unknown("column", wanted, names)
+    return name
 
 
 def row_names(columns: Mapping[str, Column], ids: Sequence[str] | None) -> list[str] | None:
@@ -46,18 +55,12 @@ def row_names(columns: Mapping[str, Column], ids: Sequence[str] | None) -> list[
     ] or None
 
 
-def skipped_note(rows: Iterable[Sequence[str]], where: str) -> list[str]:
-    """A note on the first of these rows that holds anything."""
-    first = next(filter(any, rows), None)
-    return [f"Skipped {where}, starting with {', '.join(filled(first)[:SHOWN_CELLS])!r}."] if first else []
-
-
 class Table:
     """The columns of a sheet.
 
     top: the header's row, counted from 0, or None if there is no header.
     start: the first row of data. With None it is the next one, unless that holds units.
-    totals: whether the last line holds totals. With None, its cells tell.
+    totals: whether the table ends in totals. With None, its cells tell.
     """
 
     def __init__(
@@ -78,30 +81,22 @@ class Table:
         self.columns = {names[i]: columns[i] for i in kept}
         self.headers = {names[i]: header[i] for i in kept}  # as typed, so maybe empty or repeated
 
-        may_have_margins = not sheet.has_header and len(self) > 1
+        may_have_margins = not sheet.has_header and bool(self.columns)
         if not sheet.has_header:
             self._drop_blanks_and_headers()
-        if (
-            may_have_margins
-            and start is None
-            and len(self) > 1
-            and starts_with_units(list(self.columns.values()))
-        ):
-            self.start = sheet.line(self.start, int(self._positions[0]))
-            self.keep(np.arange(len(self)) > 0)
+        if may_have_margins and start is None and (height := lines_under_header(list(self.columns.values()))):
+            self.start = sheet.line(self.start, int(self._positions[height - 1]))
+            self.keep(np.arange(len(self)) >= height)
         self.notes = skipped_note(
             sheet.head[: self.start if top is None else top], "what stands above the table"
         )
         if top is not None:
             self.notes += skipped_note(sheet.head[top + 1 : self.start], "what stands under the header")
         if totals is None:
-            totals = may_have_margins and len(self) > 1 and ends_with_total(list(self.columns.values()))
+            totals = may_have_margins and lines_of_totals(list(self.columns.values())) > 0
         self.totals = totals
         if totals and len(self):
-            self.notes += skipped_note(
-                [[column.at(-1) for column in self.columns.values()]], "the line of totals"
-            )
-            self.keep(np.arange(len(self)) < len(self) - 1)
+            self._drop_totals()
         self._check_has_data()
 
     @classmethod
@@ -151,6 +146,14 @@ class Table:
                 f"{len(header)}. Put quotes around any cell that holds {self.sheet.separator!r}."
             )
         return header + [""] * (len(columns) - len(header))
+
+    def _drop_totals(self) -> None:
+        """The last line, and any above it that belong to the same foot."""
+        columns = list(self.columns.values())
+        height = max(lines_of_totals(columns), 1)
+        what = f"{counted(height, 'lines')} of totals or remarks"
+        self.notes += skipped_note([[column.at(-height) for column in columns]], what)
+        self.keep(np.arange(len(self)) < len(self) - height)
 
     def _drop_blanks_and_headers(self) -> None:
         """Lines of empty cells, and the header again, as in files that were joined."""

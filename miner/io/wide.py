@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from miner.engine.errors import MinerError, quoted
-from miner.io.cells import BLANK, Column, is_missing
+from miner.io.cells import BLANK, FALSE, MARKS, TRUE, Column, is_missing
 from miner.io.describing import describe_rows
 from miner.io.items import merged_cases, split_cells
 from miner.io.reading import Reading, dataset
@@ -14,9 +14,6 @@ from miner.io.table import Table, row_names
 from miner.model.dataset import Dataset
 from miner.model.words import counted
 
-TRUE = frozenset({"1", "1.0", "1,0", "true", "wahr", "vrai"})
-FALSE = frozenset({"0", "0.0", "0,0", "false", "falsch", "faux"})
-MARKS = frozenset({"yes", "ja", "oui", "t", "x", "y", "*", "✓", "✔"})  # each says yes, and a blank no
 DENIALS = frozenset({"no", "nein", "non", "f", "n"})
 NAME_DIGITS = range(6, 18)  # a range's name has the fewest of these that tell all ends apart
 
@@ -45,8 +42,9 @@ def read_wide(table: Table, reading: Reading) -> Dataset:
     returns = sum(int(np.count_nonzero(table.columns[name].values < 0)) for name in flags)
     if returns:
         notes.append(f"Found {counted(returns, 'returns')}: a count below zero is not a purchase.")
+    lines = np.arange(len(table), dtype=np.int32)  # one array for all the columns that have no gap
     given = {
-        name: _flag(table, name) if name in flags else _values(table, name, reading, notes)
+        name: _flag(table, name) if name in flags else _values(table, name, lines, reading, notes)
         for name in sources
     }
     attributes = {item: name for name, items in given.items() for item in items.names}
@@ -86,7 +84,8 @@ def _role_notes(reading: Reading) -> list[str]:
 
 def _joined(given: dict[str, Items]) -> tuple[np.ndarray, np.ndarray, list[str]]:
     """The pairs of all columns. `given` is emptied on the way, to make room."""
-    row, item = np.empty((2, sum(len(items.lines) for items in given.values())), np.int32)
+    row = np.empty(sum(len(items.lines) for items in given.values()), np.int32)
+    item = np.empty_like(row, np.min_scalar_type(-sum(len(items.names) for items in given.values())))
     names: list[str] = []
     end = 0
     for column in list(given):
@@ -115,10 +114,9 @@ def _flag(table: Table, name: str) -> Items:
     return Items(lines, np.zeros(len(lines), np.int32), [name])
 
 
-def _values(table: Table, name: str, reading: Reading, notes: list[str]) -> Items:
-    """An item column=value for each value."""
+def _values(table: Table, name: str, lines: np.ndarray, reading: Reading, notes: list[str]) -> Items:
+    """An item column=value for each value. `lines` numbers the table's lines."""
     column = table.columns[name]
-    lines = np.arange(len(column), dtype=np.int32)
     # Among words, NA and None can be answers. Among numbers they are gaps.
     of_numbers = column.is_numeric
     if name in reading.columns_of("lists"):
@@ -137,7 +135,8 @@ def _values(table: Table, name: str, reading: Reading, notes: list[str]) -> Item
 def _in_ranges(column: Column, count: int) -> Column:
     """Each number as its quantile range, named after the least and greatest in it. Other texts stay."""
     known = np.isfinite(values := column.values)
-    ordered = np.sort(values[known])
+    ordered = values[known]
+    ordered.sort()
     if not len(ordered):
         return column
     cuts = ordered[np.ceil(len(ordered) * np.arange(1, count) / count).astype(int) - 1]

@@ -37,8 +37,9 @@ def possible_keys(table: Table, names: list[str]) -> list[Key]:
     """What to offer where no column is likely: a buyer on a day, or whatever numbers runs of lines."""
     repeating = [name for name in names if not table.columns[name].is_unique]
     numbered = [[name] for name in repeating if content.numbers_baskets(table.columns[name])]
-    buyer = headers.named(headers.BUYER, repeating)[:1]
-    day_and_time = headers.named(headers.TIME, repeating)[:2]
+    full = [name for name in repeating if content.filled_share(table.columns[name]) >= MOST]
+    buyer = headers.named(headers.BUYER, full)[:1]
+    day_and_time = headers.named(headers.TIME, full)[:2]
     visits = [buyer + day_and_time, buyer + day_and_time[:1], buyer, day_and_time]
     keys = [key for key in (visits + numbered if buyer else numbered + visits) if key]
     keys = keys or [[name] for name in repeating or names]

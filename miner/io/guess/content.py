@@ -7,10 +7,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from miner.io.cells import BLANK, SAMPLE_LINES, Column, is_missing
+from miner.io.cells import BLANK, FALSE, MARKS, MOST_FLAG_TEXTS, SAMPLE_LINES, TRUE, Column, is_missing
 from miner.io.items import BRACKETED, listed
 from miner.io.numerals import fitting
-from miner.io.wide import FALSE, MARKS, TRUE
 
 FLAGS = TRUE | FALSE | {"yes", "no"}
 DATE_OR_TIME = re.compile(r"\d+[-/.]\w+[-/.]\d+|\d+:\d\d|\d+ [^\W\d]+\.? \d{4}|[^\W\d]+ \d+, \d{4}")
@@ -18,7 +17,6 @@ DATE_OR_TIME = re.compile(r"\d+[-/.]\w+[-/.]\d+|\d+:\d\d|\d+ [^\W\d]+\.? \d{4}|[
 NEARLY_ALL = 0.9  # a share of lines that leaves room for the stray ones of real files
 MOST = 0.5  # more than this share is the rule, and not the exception
 ENOUGH_LINES = 10  # in fewer, all cells may differ by chance
-MOST_FLAG_TEXTS = 20  # yes, no and gaps, in all their spellings
 LEAST_BASKET_LINES, MOST_BASKET_LINES = 1.3, 50  # on average; longer runs are days or shops
 LEAST_BASKETS = 3  # two runs of lines are as likely a sorted yes and no
 PAIR = 2  # columns: the fewest that a long table can have
@@ -48,6 +46,11 @@ def is_flags(column: Column) -> bool:
 def is_marked(column: Column) -> bool:
     values = _values(column)
     return len(values) == 1 and values <= MARKS and any(map(column.has, BLANK))
+
+
+def is_ticked(column: Column, name: str) -> bool:
+    """Its own `name` or a blank, as surveys store a box that was ticked."""
+    return set(column.first_texts(MOST_FLAG_TEXTS)) == {name, ""}
 
 
 def is_true_or_false(column: Column) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from miner.engine.errors import MinerError, quoted
 from miner.io import headers, margins
 from miner.io.guess import headerless, lines
+from miner.io.guess.content import MOST
 from miner.io.guess.lines import Lines
 from miner.io.guess.question import AS_TABLE, AmbiguousLayout, Answer
 from miner.io.guess.top import (
@@ -35,6 +36,8 @@ def guess_shape(sheet: Sheet, given: Reading) -> Reading:
         layout = "baskets" if heads_baskets(top) or _stands_over_ragged_baskets(top, given) else None
     elif layout is None and not _are_columns_implied(top, rows, given):
         layout = headerless.guess_layout(sheet, rows, given)
+        if layout == "baskets" and given.header_row is None and given.first_row is None:
+            _ask_if_heading(Top(sheet, margins.below_title(sheet.head)))
     return replace(given, layout=layout, header_row=top.number + 1 if has_header else 0)
 
 
@@ -110,11 +113,30 @@ def _ask_if_over_baskets(top: Top) -> None:
     if not lines.hold_items(items):
         return
     if heads_leading_columns(top) or lines.chance_of_new(top.header, items) < UNLIKELY:
-        headed = {"header_row": top.number + 1}
-        choices: list[Answer] = [
-            ("It is a header, and each line below is a basket", {"layout": "baskets", **headed}),
-            (AS_TABLE[0], {"layout": "table", **headed}),
-            ("It is a basket like the others", {"layout": "baskets", "header_row": 0}),
-        ]
-        problem = f"The first line of {top.sheet.name} ({quoted(top.names, 3)}) is unlike the others."
-        raise AmbiguousLayout(problem, choices)
+        raise _first_line_question(top, (AS_TABLE[0], {"layout": "table", "header_row": top.number + 1}))
+
+
+def _ask_if_heading(top: Top) -> None:
+    """A title or the names of groups can name no columns, but would pass for the first basket."""
+    is_comment = top.header[0].startswith(top.sheet.comment_marks)
+    are_words = all(map(margins.LETTER.search, top.names))
+    are_new = lines.share([name in top.cells for name in top.names]) < MOST
+    if is_comment or not (are_words and are_new and top.body) or top.header in top.body:
+        return
+    spans_columns = lines.gapped_share([top.header]) > lines.gapped_share(top.body) == 0
+    is_unlikely = top.cells.isdisjoint(top.names) and lines.chance_of_new(top.header, top.body) < UNLIKELY
+    if spans_columns or is_unlikely:
+        raise _first_line_question(top)
+
+
+def _first_line_question(top: Top, *others: Answer) -> AmbiguousLayout:
+    choices: list[Answer] = [
+        (
+            "It is a header, and each line below is a basket",
+            {"layout": "baskets", "header_row": top.number + 1},
+        ),
+        *others,
+        ("It is a basket like the others", {"layout": "baskets", "header_row": 0}),
+    ]
+    problem = f"The first line of {top.sheet.name} ({quoted(top.names, 3)}) is unlike the others."
+    return AmbiguousLayout(problem, choices)

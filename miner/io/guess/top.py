@@ -3,14 +3,15 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 
 import numpy as np
 
 from miner.io import headers
 from miner.io.guess import lines
-from miner.io.guess.content import FLAGS, MOST, form
+from miner.io.guess.content import ENOUGH_LINES, FLAGS, MOST, form
 from miner.io.guess.lines import FEW, Lines, has_digit, share
-from miner.io.margins import below_title, filled
+from miner.io.margins import MOST_LINES_UNDER_HEADER, below_title, filled
 from miner.io.numerals import numbers
 from miner.io.sheets import Sheet
 
@@ -156,7 +157,11 @@ def _stands_over_figures(top: Top) -> bool:
     data = [line for line in top.body if line != top.header]
     if len(data) < LEAST_FIGURES or any(len(line) != len(top.header) for line in data):
         return False
-    columns = zip(top.header, *data, strict=True)
+    data = data[MOST_LINES_UNDER_HEADER:] if len(data) >= ENOUGH_LINES else data
+    # A header of two lines, as SurveyMonkey writes, names such columns on its first.
+    above = top.sheet.head[top.number - 1] if top.number else []
+    names = [name or upper for name, upper in zip(top.header, chain(above, repeat("")), strict=False)]
+    columns = zip(names, *data, strict=True)
     return any(name and not has_digit(name) and all(map(has_digit, cells)) for name, *cells in columns)
 
 

@@ -33,7 +33,7 @@ def guess_wide(table: Table, reading: Reading) -> Reading:
     if reading.lists is None or reading.split is None:
         reading = _with_lists(table, reading)
     if reading.flags is None:
-        flags = [name for name in without_role(table, reading) if _is_flag(table.columns[name])]
+        flags = [name for name in without_role(table, reading) if _is_flag(table.columns[name], name)]
         reading = replace(reading, flags=tuple(flags))
     if reading.ranged is None:
         undeclared = [name for name in without_role(table, reading) if name not in table.sheet.declared]
@@ -133,9 +133,9 @@ def _holds_mark(column: Column, mark: str) -> bool:
     return not top.is_numeric and any(mark in text for text in top.texts)
 
 
-def _is_flag(column: Column) -> bool:
+def _is_flag(column: Column, name: str) -> bool:
     """A column of yes and no is none: in a table, "no" says as much as "yes"."""
-    return content.is_true_or_false(column) or content.is_marked(column)
+    return content.is_true_or_false(column) or content.is_marked(column) or content.is_ticked(column, name)
 
 
 def _is_measurement(column: Column, ranges: int) -> bool:
