@@ -10,7 +10,7 @@ quick: .venv/test.stamp
 	$(BIN)/pytest -m "not browser" --numprocesses auto
 
 test: .venv/test.stamp
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2
 
 lint: .venv/test.stamp
 	$(BIN)/ruff check .

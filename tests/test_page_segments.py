@@ -27,7 +27,7 @@ def pick(tab, label, text):
 
 def test_filters_narrow_every_page_and_survive_a_reload(tab, baskets):
     weekend = baskets[baskets["date"].dt.day_of_week >= 5]
-    tab.open("?analysis=journey").press("All baskets")
+    tab.open("?analysis=journey").press("Which baskets")
     pick(tab, "Filter the baskets by", "date: weekend")
     pick(tab, "Filter the baskets by: values", "weekend")
     expect(tab.sidebar).to_contain_text(f"{len(weekend):,} of 25,000 baskets")
@@ -39,12 +39,12 @@ def test_filters_narrow_every_page_and_survive_a_reload(tab, baskets):
     expect(tab.sidebar).to_contain_text("Only where date is not on a weekend, and home is without children.")
     tab.settle().go("Patterns")
     expect(tab.sidebar).to_contain_text(f"{left:,} of 25,000 baskets")
-    tab.press("Some baskets").press("Use all baskets")
+    tab.press("Which baskets").press("Use all baskets")
     expect(tab.sidebar).not_to_contain_text("of 25,000")
 
 
 def test_a_range_of_days_and_a_change_of_mind(tab, baskets):
-    tab.open("?analysis=journey").press("All baskets")
+    tab.open("?analysis=journey").press("Which baskets")
     pick(tab, "Filter the baskets by", "a range of days")
     month = tab.page.get_by_role("spinbutton", name="month, To")
     month.press_sequentially("03")

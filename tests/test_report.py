@@ -96,7 +96,7 @@ def test_the_report_warns_when_its_leading_finding_rests_on_one_day(days):
 
 
 def test_a_stopped_search_is_marked_in_the_report_and_the_methods():
-    answer, page = read_report(miner.Analysis(sample="mushroom", question="ms", time_limit=0))
+    answer, page = read_report(miner.Analysis(sample="mushroom", question="ms", depth=20, time_limit=0))
     assert page.find(class_="warning").text.startswith("Incomplete")
     assert "stopped early" in methods(answer)
 

@@ -29,7 +29,8 @@ def show_data_menu() -> None:
     current = tab.workspace.id if tab.workspace.is_kept else tab.analysis["sample"]
     recent = {} if workspaces.STORE.is_on else dict(tab.visited)  # then only the server's memory has them
     recent |= {kept.id: describe(kept) for kept in own_analyses(MOST_RECENT)}
-    titles = {id: f"Recent: {title}" for id, title in recent.items() if id != current}
+    order = dict.fromkeys([*reversed(tab.visited), *recent])  # the one that this tab has just left is first
+    titles = {id: f"Recent: {recent[id]}" for id in order if id in recent and id != current}
     if tab.workspace.is_kept:
         titles = {current: tab.analysis.title} | titles
     for name, sample in SAMPLES.items():

@@ -48,8 +48,7 @@ def _level_menu(choices: list[str]) -> None:
 
 
 def _filter_menu(data: Dataset, filters: tuple[Segment, ...]) -> None:
-    label = f"{'Some' if filters else 'All'} {data.row_noun}"
-    with st.popover(label, key="row filter", on_change="rerun") as menu:
+    with st.popover(f"Which {data.row_noun}", key="row filter", on_change="rerun") as menu:
         if not menu.open:
             return
         with st.container(width=280):

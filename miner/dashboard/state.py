@@ -107,7 +107,13 @@ def _keep(changed: Analysis) -> None:
     current = tab()
     current.analysis = changed
     current.workspace.keep(changed)
-    current.visited[current.workspace.id] = changed.title
+    _visit()
+
+
+def _visit() -> None:
+    current = tab()
+    current.visited.pop(current.workspace.id, None)
+    current.visited[current.workspace.id] = current.analysis.title
 
 
 def change(**settings: Any) -> None:
@@ -179,7 +185,7 @@ def open_kept(id: str) -> None:
         tab().message = f"{error} You are looking at {analysis().title} instead.", "error"
         return
     _switch(workspace)
-    tab().visited[id] = workspace.analysis.title
+    _visit()
 
 
 def open_saved(file: Any) -> None:
