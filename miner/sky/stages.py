@@ -24,7 +24,7 @@ from miner.sky.problem import PROJECTION_WORDS, Layout, indexes_for
 from miner.sky.state import Problem, new_queue
 from miner.sky.workers import Search, Team
 
-QUICK_EFFORT = 8 * EFFORT  # that ClosedSky spends before it turns to pairs alone
+QUICK_EFFORT = 32 * EFFORT  # that ClosedSky spends before it turns to pairs alone
 FEW_ROWS = 128  # where a useful pattern needs more rows than this, counting row by row costs too much
 # The measures that depend on nothing but a biclique's two sizes and its two commonest items.
 BICLIQUE_MEASURES = {scoring.SUPPORT, scoring.LENGTH, scoring.AREA, scoring.ALL_CONFIDENCE, scoring.ALL_LIFT}
