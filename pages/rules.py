@@ -33,7 +33,7 @@ if answer.settings["focus"] is not None and answer.question == "partners":
             f"{counted(len(answer.combinations), 'rules')}."
         )
     if answer.combinations:
-        show_rules(answer.combinations, "combination-table", rule, expert=expert, rows=5)
+        show_rules(answer.combinations, "combination-table", rule, expert=expert, rows=5, hide=["then"])
 if rule is not None:
     evidence = Evidence.of(rule.rules, rule.positions[0])
     beats_chance = rule.table["beats_chance"].all()

@@ -3,8 +3,6 @@
 import os
 import pickle
 import shutil
-import signal
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -12,11 +10,11 @@ from types import ModuleType
 
 import numba
 import pytest
+from interrupting import interrupted
 from numba.core import event
 from numba.extending import is_jitted
 
 import miner
-from benchmarks.server import ROOT
 from miner.engine import cache
 from miner.engine.compiled import kernel
 from miner.engine.control import Control
@@ -160,15 +158,7 @@ class EndlessCompiler(event.Listener):
 event.register("numba:compile", EndlessCompiler())
 Control().in_parallel(lambda thread: grown(np.zeros(1), 1))
 """
-    environment = {**os.environ, "PYTHONPATH": str(ROOT), "NUMBA_CACHE_DIR": str(tmp_path)}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", script], env=environment, **pipes) as process:
-        try:
-            assert process.stdout.readline() == "compiling\n"
-            process.send_signal(signal.SIGINT)
-            assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
-        finally:
-            process.kill()
+    assert "KeyboardInterrupt" in interrupted(script, "compiling", NUMBA_CACHE_DIR=str(tmp_path))
 
 
 def test_a_limit_error_can_be_pickled():

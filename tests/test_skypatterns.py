@@ -1,16 +1,13 @@
 import math
 import os
 import random
-import signal
-import subprocess
-import sys
 import threading
 
 import pytest
+from interrupting import interrupted
 from random_cases import random_data, random_search
 
 import miner
-from benchmarks.server import ROOT
 from miner.engine.pareto import undominated
 from miner.sky import problem, quick, stages, tallies, workers
 from miner.sky.explain import why_not
@@ -208,12 +205,4 @@ def test_ctrl_c_interrupts_in_a_new_process_with_a_warm_cache():
         "import miner, test_skypatterns as t\n"
         "miner.skypatterns(t.endless(), progress=lambda done: print('running', flush=True))"
     )
-    environment = {**os.environ, "PYTHONPATH": f"{ROOT}{os.pathsep}{ROOT / 'tests'}"}
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", script], env=environment, **pipes) as process:
-        try:
-            assert process.stdout.readline() == "running\n"
-            process.send_signal(signal.SIGINT)
-            assert "KeyboardInterrupt" in process.communicate(timeout=30)[1]
-        finally:
-            process.kill()
+    assert "KeyboardInterrupt" in interrupted(script, "running")

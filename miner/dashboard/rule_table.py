@@ -1,6 +1,6 @@
 """Rules as a table whose columns read without a glossary."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -40,15 +40,17 @@ def show_rules(
     *,
     expert: bool = False,
     rows: int = 6,
+    hide: Sequence[str] = (),
 ) -> None:
     """The first lines of the `ranking`.
 
     key: with one, a click on a line chooses its rule, and the `chosen` rule is ticked.
     expert: add support, leverage, conviction and the p-values.
     rows: how many lines to show without scrolling.
+    hide: columns that the words above the table already give.
     """
     first = ranking.head(widgets.MOST_LINES)
-    lines = rule_lines(first, expert)
+    lines = rule_lines(first, expert).drop(columns=list(hide))
     shares = lines.columns.intersection(SHARES)
     lines[shares] *= 100
     in_view = max(1, len(lines)) if len(lines) <= rows else rows + 0.5  # half a line shows that more follow
