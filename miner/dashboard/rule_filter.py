@@ -38,7 +38,8 @@ def show_toolbar(answer: Answer) -> None:
         _download_menu(answer)
     if answer.ranking is not None and any(answer.settings[name] for name in FILTERS):
         with st.container(horizontal=True, vertical_alignment="center"):
-            notice(f"The filter leaves {len(answer.filtered):,} of {counted(len(answer.ranking), 'rules')}.")
+            left = f"The filter leaves {len(answer.filtered):,} of {counted(len(answer.ranking), 'rules')}."
+            notice(left if answer.sky is None else f"{left} “Show more” adds others to choose from.")
             st.button("Clear the filter", on_click=state.change, kwargs=dict.fromkeys(FILTERS))
 
 
