@@ -333,7 +333,7 @@ def test_preview_reads_only_the_top(encoding):
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), {}, "is a picture"),
         (bytes(range(256)), {}, "not text, a workbook"),
         (b"PK\x03\x04 broken", {}, "unzipped"),
-        (gzip.compress(b"tea,jam\n" * 99)[:-9], {}, "unzipped"),
+        (gzip.compress(b"tea,jam\n" * 99, mtime=0)[:-9], {}, "unzipped"),
         (b"\xd0\xcf\x11\xe0 broken", {}, "workbook"),
         (b"PAR1 broken PAR1", {}, "Parquet"),
         ('[{"a": 1}]', {}, "JSON"),
