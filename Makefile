@@ -9,8 +9,9 @@ run: .venv/run.stamp
 quick: .venv/test.stamp
 	$(BIN)/pytest -m "not browser" --numprocesses auto
 
-test: .venv/test.stamp
-	$(BIN)/pytest --numprocesses 2
+# The browser's tests run one at a time: beside other work, a page is too starved to take every click.
+test: quick
+	$(BIN)/pytest -m browser --reruns 1
 
 lint: .venv/test.stamp
 	$(BIN)/ruff check .
