@@ -12,6 +12,10 @@ from miner.rules.significant import SignificantRules
 FILTERS = ("find", "least_count", "least_percent", "least_lift", "across")
 
 
+def has_filter(settings: Settings) -> bool:
+    return any(settings[name] for name in FILTERS)
+
+
 def filtered(settings: Settings, question: str, ranking: Ranking) -> Ranking:
     """The rules of the `ranking` that pass the settings' filter, in the settings' order."""
     table = ranking.table
@@ -48,7 +52,7 @@ def findings(settings: Settings, question: str, rules: Ranking) -> Ranking:
     rules = rules.where(rules.table["beats_chance"])
     table = rules.table
     # A filter asks about particular rules, which need not be among the few that lead.
-    if question in ("partners", "worth") or any(settings[name] for name in FILTERS):
+    if question in ("partners", "worth") or has_filter(settings):
         return rules
     if question != "group":
         return rules.where(table["driver"])

@@ -51,8 +51,7 @@ def _customers(answer: Answer) -> list[str]:
     if habits := int(((table["p_adjusted"] <= ALPHA) & ~table["beats_chance"]).sum()):
         return [
             "The group is mostly other customers than the rest, so a rule must also hold when each "
-            "counts once. "
-            f"That rules out {counted(habits, 'rules')} as the habits of a few."
+            f"counts once. That rules out {counted(habits, 'rules')} as the habits of a few."
         ]
     return []
 

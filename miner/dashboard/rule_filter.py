@@ -3,7 +3,7 @@
 import streamlit as st
 
 from miner.analysis.answer import Answer
-from miner.analysis.listing import FILTERS
+from miner.analysis.listing import FILTERS, has_filter
 from miner.analysis.options import OPTIONS
 from miner.analysis.questions import QUESTIONS
 from miner.dashboard import controls, state, widgets
@@ -36,7 +36,7 @@ def show_toolbar(answer: Answer) -> None:
                 st.toggle(**controls.described("class_rules"), **controls.bound("class_rules"))
         _filter_menu(answer)
         _download_menu(answer)
-    if answer.ranking is not None and any(answer.settings[name] for name in FILTERS):
+    if answer.ranking is not None and has_filter(answer.settings):
         with st.container(horizontal=True, vertical_alignment="center"):
             left = f"The filter leaves {len(answer.filtered):,} of {counted(len(answer.ranking), 'rules')}."
             notice(left if answer.sky is None else f"{left} “Show more” adds others to choose from.")

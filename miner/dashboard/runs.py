@@ -73,10 +73,9 @@ class Runs:
         if run := self._runs.pop(purpose, None):
             run.abandon()
 
-    def abandon_unfinished(self, keep: Callable[[Run], bool] = lambda run: False) -> None:
+    def abandon_unfinished(self) -> None:
         for run in list(self._runs.values()):
-            if not keep(run):
-                run.abandon()
+            run.abandon()
 
     def finished(self) -> "Runs":
         """A copy with the finished runs, for an analysis that branches off this one."""

@@ -11,7 +11,7 @@ from plotly.offline import get_plotlyjs
 from miner.analysis import summary
 from miner.analysis.answer import Answer
 from miner.analysis.glossary import describe, rule_lines
-from miner.analysis.listing import FILTERS
+from miner.analysis.listing import has_filter
 from miner.analysis.settings import Settings
 from miner.export.provenance import INCOMPLETE, provenance
 from miner.lattice.prince import prince
@@ -114,7 +114,7 @@ def _rule_table(ranking: Ranking) -> str:
 
 def _findings(answer: Answer) -> list[str]:
     findings, parts = answer.findings, []
-    if any(answer.settings[name] for name in FILTERS):
+    if has_filter(answer.settings):
         left = counted(len(findings), "lines")
         parts.append(_tag("p", f"A filter, given with the settings below, leaves {left}."))
     if findings:
