@@ -127,9 +127,8 @@ class Mining:
             for side in ("antecedent", "consequent")
         )
         if on_right and not avoid:
-            leading = self._significant(script, keywords | {"consequent": [focus]}, "combinations", least=2)[
-                "ranking"
-            ]
+            found = self._significant(script, keywords | {"consequent": [focus]}, "combinations", least=2)
+            leading, parts["caveats"] = found["ranking"], found["caveats"]
             # Its partners are the rules of one condition, read backwards.
             parts["combinations"] = leading.where(
                 leading.table["length"] > (2 if on_left else 0)
